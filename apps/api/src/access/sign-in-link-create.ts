@@ -1,0 +1,26 @@
+import { badInput } from '@credence/contracts';
+import { Arg, Ctx, Field, Mutation, ObjectType, Resolver } from 'type-graphql';
+
+import type { Context } from '../graphql/context.ts';
+import { Payload, payload } from '../graphql/payloads.ts';
+
+@ObjectType()
+class SignInLinkPayload extends Payload {
+  @Field(() => String, { nullable: true }) url?: string;
+}
+
+@Resolver()
+export class SignInLinkCreate {
+  @Mutation(() => SignInLinkPayload, {
+    description: 'Makes a link that signs a browser in as you. It works once, within a day.',
+  })
+  signInLinkCreate(
+    @Ctx() { caller, auth }: Context,
+    @Arg('path', () => String, { defaultValue: '/', description: 'The page to open.' }) path: string,
+  ): Promise<SignInLinkPayload> {
+    return payload('url', () => {
+      if (!/^\/(?![/\\])\S*$/.test(path)) throw badInput('The path must be a page of the dashboard, such as "/".');
+      return auth.signInLink(caller.user.email, path);
+    });
+  }
+}

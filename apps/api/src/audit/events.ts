@@ -1,0 +1,42 @@
+import { listAuditEvents, type Page, type PageRequest, type Row } from '@credence/registry';
+import { GraphQLJSONObject } from 'graphql-scalars';
+import { Arg, Args, Ctx, Field, FieldResolver, InputType, ObjectType, Query, Resolver, Root } from 'type-graphql';
+
+import { User } from '../access/types.ts';
+import { ProjectArg, Stored } from '../graphql/common.ts';
+import { connectionOf, pageArgsOf } from '../graphql/connections.ts';
+import type { Context } from '../graphql/context.ts';
+
+@ObjectType({ description: 'Who did what, written in the same transaction as the change.' })
+class AuditEvent extends Stored {
+  @Field(() => String, { description: 'Such as `modelVersion.create`.' }) action!: string;
+  @Field(() => String, { description: "A version's reference, a run's id or a project's name." }) subject!: string;
+  @Field(() => GraphQLJSONObject) details!: object;
+}
+
+@InputType()
+class AuditEventFilter {
+  @Field(() => String, { nullable: true }) action?: string | null;
+  @Field(() => String, { nullable: true }) subject?: string | null;
+}
+
+const AuditEventConnection = connectionOf('AuditEvent', () => AuditEvent);
+const AuditEventPage = pageArgsOf('AuditEvent', { CREATED_AT: 'createdAt' });
+
+@Resolver(() => AuditEvent)
+export class AuditResolver {
+  @Query(() => AuditEventConnection, { description: 'Needs a reviewer or an admin.' })
+  auditEvents(
+    @Ctx() { caller }: Context,
+    @ProjectArg() project: string,
+    @Arg('filter', () => AuditEventFilter, { nullable: true }) filter: AuditEventFilter | null,
+    @Args(() => AuditEventPage) page: PageRequest<'createdAt'>,
+  ): Promise<Page<Row.AuditEvent>> {
+    return listAuditEvents(caller, project, filter, page);
+  }
+
+  @FieldResolver(() => User)
+  actor(@Root() event: Row.AuditEvent, @Ctx() { loaders }: Context): Promise<Row.User> {
+    return loaders.user.load(event.actorId);
+  }
+}

@@ -1,0 +1,35 @@
+import type { Row } from '@credence/registry';
+import { Arg, Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
+
+import { DatasetVersion } from '../datasets/types.ts';
+import type { Context } from '../graphql/context.ts';
+import { ModelVersion } from '../models/types.ts';
+import { Evaluation, Metric } from './types.ts';
+
+@Resolver(() => Evaluation)
+export class EvaluationResolver {
+  @FieldResolver(() => [Metric])
+  async metrics(
+    @Root() evaluation: Row.Evaluation,
+    @Ctx() { loaders }: Context,
+    @Arg('names', () => [String], { nullable: true, description: 'Only these metrics.' }) names?: string[] | null,
+  ): Promise<Metric[]> {
+    const metrics = await loaders.metricsOfEvaluation.load(evaluation.id);
+    return names ? metrics.filter(({ name }) => names.includes(name)) : metrics;
+  }
+
+  @FieldResolver(() => ModelVersion)
+  version(@Root() evaluation: Row.Evaluation, @Ctx() { loaders }: Context): Promise<Row.ModelVersion> {
+    return loaders.modelVersion.load(evaluation.modelVersionId);
+  }
+
+  @FieldResolver(() => DatasetVersion)
+  dataset(@Root() evaluation: Row.Evaluation, @Ctx() { loaders }: Context): Promise<Row.DatasetVersion> {
+    return loaders.datasetVersion.load(evaluation.datasetVersionId);
+  }
+
+  @FieldResolver(() => [DatasetVersion])
+  async oodSets(@Root() evaluation: Row.Evaluation, @Ctx() { loaders }: Context): Promise<Row.DatasetVersion[]> {
+    return (await loaders.oodSetsOfRun.load(evaluation.runId)).oodSets;
+  }
+}

@@ -1,0 +1,62 @@
+import { EvaluatedSplit } from '@credence/registry';
+import { Field, Float, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
+
+import { ProjectInput, REFERENCE, Stored } from '../graphql/common.ts';
+
+registerEnumType(EvaluatedSplit, { name: 'EvaluatedSplit' });
+
+@ObjectType({ description: 'A value with its 95% interval.' })
+export class Metric {
+  @Field(() => String) name!: string;
+  @Field(() => String, { nullable: true, description: 'The score that it judges.' }) score!: string | null;
+  @Field(() => String, { nullable: true, description: 'The OOD set that it is about.' }) ood!: string | null;
+  @Field(() => Float, { nullable: true }) value!: number | null;
+  @Field(() => Float, { nullable: true }) low!: number | null;
+  @Field(() => Float, { nullable: true }) high!: number | null;
+  @Field(() => String, { nullable: true, description: 'Why the value or the interval is null.' }) reason!: string | null;
+}
+
+@ObjectType({ description: 'The error rate among the rows with the lowest scores.' })
+export class RiskCoverageCurve {
+  @Field(() => String) score!: string;
+  @Field(() => [Float]) coverage!: number[];
+  @Field(() => [Float]) risk!: number[];
+}
+
+@ObjectType({ description: 'Shares of rows per bin. The outer bins also hold the rows beyond them.' })
+export class ScoreHistogram {
+  @Field(() => String) score!: string;
+  @Field(() => String) ood!: string;
+  @Field(() => Boolean) logarithmic!: boolean;
+  @Field(() => [Float]) edges!: number[];
+  @Field(() => [Float]) inDistribution!: number[];
+  @Field(() => [Float]) outOfDistribution!: number[];
+}
+
+@ObjectType()
+export class Curves {
+  @Field(() => [RiskCoverageCurve]) riskCoverage!: RiskCoverageCurve[];
+  @Field(() => [ScoreHistogram]) histograms!: ScoreHistogram[];
+}
+
+@ObjectType({ description: 'The rates from which thresholds follow.' })
+class OperatingPoint {
+  @Field(() => Float) falseAlarmRate!: number;
+  @Field(() => Float, { description: 'How often a conformal set may miss the true class.' }) alpha!: number;
+}
+
+@ObjectType({ description: 'A version measured on a split of a dataset, and on any OOD sets.' })
+export class Evaluation extends Stored {
+  @Field(() => EvaluatedSplit) split!: EvaluatedSplit;
+  @Field(() => Int) rows!: number;
+  @Field(() => Int, { description: 'How many of the rows the version was trained or stopped on.' }) fittedRows!: number;
+  @Field(() => String, { description: 'Of the per-sample predictions.' }) sha256!: string;
+  @Field(() => OperatingPoint) operatingPoint!: OperatingPoint;
+  @Field(() => Curves) curves!: Curves;
+}
+
+@InputType()
+export class MeasuringInput extends ProjectInput {
+  @Field(() => String, { description: REFERENCE }) dataset!: string;
+  @Field(() => [String], { defaultValue: [], description: 'Datasets to test as OOD sets, on every row.' }) ood!: string[];
+}

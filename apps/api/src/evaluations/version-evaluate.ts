@@ -1,0 +1,25 @@
+import { EvaluatedSplit, evaluateVersion } from '@credence/registry';
+import { Arg, Ctx, Field, InputType, Mutation, Resolver } from 'type-graphql';
+
+import { REFERENCE } from '../graphql/common.ts';
+import type { Context } from '../graphql/context.ts';
+import { payload } from '../graphql/payloads.ts';
+import { RunPayload } from '../runs/types.ts';
+import { MeasuringInput } from './types.ts';
+
+@InputType()
+class VersionEvaluateInput extends MeasuringInput {
+  @Field(() => String, { description: REFERENCE }) version!: string;
+  @Field(() => EvaluatedSplit, { defaultValue: 'test' }) split!: EvaluatedSplit;
+}
+
+@Resolver()
+export class VersionEvaluate {
+  @Mutation(() => RunPayload, { description: 'Measures a version on a dataset. Needs a contributor.' })
+  versionEvaluate(
+    @Ctx() { caller }: Context,
+    @Arg('input', () => VersionEvaluateInput) input: VersionEvaluateInput,
+  ): Promise<RunPayload> {
+    return payload('run', () => evaluateVersion(caller, input));
+  }
+}

@@ -1,0 +1,16 @@
+import type { Caller } from '@credence/registry';
+
+import type { Auth } from '../access/auth.ts';
+import { createLoaders, type Loaders } from './loaders.ts';
+
+export interface Context {
+  caller: Caller;
+  auth: Auth;
+  loaders: Loaders;
+}
+
+export const createContext = (caller: Caller, auth: Auth): Context => ({
+  caller,
+  auth,
+  loaders: createLoaders(caller.registry),
+});

@@ -1,0 +1,60 @@
+import type { Registry, Row } from '@credence/registry';
+import DataLoader from 'dataloader';
+
+// Loaders follow relations from rows that the caller has been given. No relation leaves its project.
+
+export interface Loaders {
+  user: DataLoader<string, Row.User>;
+  dataset: DataLoader<string, Row.Dataset>;
+  datasetVersion: DataLoader<string, Row.DatasetVersion>;
+  model: DataLoader<string, Row.Model>;
+  modelVersion: DataLoader<string, Row.ModelVersion>;
+  run: DataLoader<string, Row.Run>;
+  evaluationsOfVersion: DataLoader<string, Row.Evaluation[]>;
+  evaluationsOfRun: DataLoader<string, Row.Evaluation[]>;
+  metricsOfEvaluation: DataLoader<string, Row.Metric[]>;
+  historyOfRun: DataLoader<string, Row.Epoch[]>;
+  oodSetsOfRun: DataLoader<string, { oodSets: Row.DatasetVersion[] }>;
+}
+
+export function createLoaders({ db }: Registry): Loaders {
+  return {
+    user: one((id) => db.user.findMany({ where: { id } })),
+    dataset: one((id) => db.dataset.findMany({ where: { id } })),
+    datasetVersion: one((id) => db.datasetVersion.findMany({ where: { id } })),
+    model: one((id) => db.model.findMany({ where: { id } })),
+    modelVersion: one((id) => db.modelVersion.findMany({ where: { id } })),
+    run: one((id) => db.run.findMany({ where: { id } })),
+    evaluationsOfVersion: many('modelVersionId', (modelVersionId) =>
+      db.evaluation.findMany({ where: { modelVersionId }, orderBy: { createdAt: 'asc' } }),
+    ),
+    evaluationsOfRun: many('runId', (runId) => db.evaluation.findMany({ where: { runId } })),
+    metricsOfEvaluation: many('evaluationId', (evaluationId) =>
+      db.metric.findMany({ where: { evaluationId }, orderBy: { position: 'asc' } }),
+    ),
+    historyOfRun: many('runId', (runId) => db.epoch.findMany({ where: { runId }, orderBy: { epoch: 'asc' } })),
+    oodSetsOfRun: one((id) => db.run.findMany({ where: { id }, select: { id: true, oodSets: true } })),
+  };
+}
+
+type Find<T> = (keys: { in: string[] }) => Promise<T[]>;
+
+/** Batches but does not cache: a subscription keeps its loaders while the rows change. */
+function loader<Key extends string, T extends Record<Key, string>, Result>(
+  key: Key,
+  find: Find<T>,
+  pick: (rows: T[]) => Result,
+): DataLoader<string, Result> {
+  return new DataLoader(
+    async (keys) => {
+      const groups = Map.groupBy(await find({ in: [...new Set(keys)] }), (row): string => row[key]);
+      return keys.map((each) => pick(groups.get(each) ?? []));
+    },
+    { cache: false },
+  );
+}
+
+const one = <T extends { id: string }>(find: Find<T>): DataLoader<string, T> => loader('id', find, ([row]) => row!);
+
+const many = <Key extends string, T extends Record<Key, string>>(key: Key, find: Find<T>): DataLoader<string, T[]> =>
+  loader(key, find, (rows) => rows);

@@ -1,0 +1,26 @@
+import { catalogue, task, type Task } from '@credence/contracts';
+import { authorizeMember } from '@credence/registry';
+import { GraphQLJSONObject } from 'graphql-scalars';
+import { Ctx, Field, ObjectType, Query, Resolver } from 'type-graphql';
+
+import type { Context } from '../graphql/context.ts';
+
+@ObjectType({ description: 'A way to train a model that scores its own uncertainty.' })
+class Method {
+  @Field(() => String) name!: string;
+  @Field(() => String) description!: string;
+  @Field(() => [task.enum]) tasks!: Task[];
+  @Field(() => GraphQLJSONObject, { description: 'A JSON Schema for each option.' }) options!: object;
+  @Field(() => GraphQLJSONObject, { description: 'A description of each score.' }) scores!: object;
+  @Field(() => String) errorScore!: string;
+  @Field(() => String) oodScore!: string;
+}
+
+@Resolver()
+export class MethodResolver {
+  @Query(() => [Method])
+  methods(@Ctx() { caller }: Context): Method[] {
+    authorizeMember(caller);
+    return catalogue.methods;
+  }
+}

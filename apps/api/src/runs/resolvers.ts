@@ -1,0 +1,81 @@
+import { errorCode } from '@credence/contracts';
+import { getRun, listRuns, watchRun, type Page, type PageRequest, type Row } from '@credence/registry';
+import { Arg, Args, Ctx, FieldResolver, ID, Int, Query, Resolver, Root, Subscription } from 'type-graphql';
+
+import { User } from '../access/types.ts';
+import { DatasetVersion } from '../datasets/types.ts';
+import { Evaluation } from '../evaluations/types.ts';
+import { ProjectArg } from '../graphql/common.ts';
+import { connectionOf, pageArgsOf } from '../graphql/connections.ts';
+import type { Context } from '../graphql/context.ts';
+import { UserError } from '../graphql/payloads.ts';
+import { ModelVersion } from '../models/types.ts';
+import { Epoch, Run, RunFilter } from './types.ts';
+
+const RunConnection = connectionOf('Run', () => Run);
+const RunPage = pageArgsOf('Run', { CREATED_AT: 'createdAt', TARGET: 'target' });
+
+@Resolver(() => Run)
+export class RunResolver {
+  @Query(() => Run)
+  run(@Ctx() { caller }: Context, @Arg('id', () => ID) id: string): Promise<Row.Run> {
+    return getRun(caller, id);
+  }
+
+  @Query(() => RunConnection)
+  runs(
+    @Ctx() { caller }: Context,
+    @ProjectArg() project: string,
+    @Arg('filter', () => RunFilter, { nullable: true }) filter: RunFilter | null,
+    @Args(() => RunPage) page: PageRequest<'createdAt' | 'target'>,
+  ): Promise<Page<Row.Run>> {
+    return listRuns(caller, project, filter, page);
+  }
+
+  @Subscription(() => Run, {
+    description: 'A run as it is now and after each change, until it ends.',
+    async subscribe({ args, context }: { args: { id: string }; context: Context }) {
+      // A refusal belongs before the stream starts.
+      await getRun(context.caller, args.id);
+      return watchRun(context.caller, args.id);
+    },
+  })
+  runProgress(@Root() run: Row.Run, @Arg('id', () => ID) _id: string): Row.Run {
+    return run;
+  }
+
+  @FieldResolver(() => UserError, { nullable: true, description: 'Why it failed.' })
+  error(@Root() run: Row.Run): UserError | null {
+    return run.errorMessage === null ? null : { code: errorCode.parse(run.errorCode), message: run.errorMessage };
+  }
+
+  @FieldResolver(() => [Epoch])
+  async history(
+    @Root() run: Row.Run,
+    @Ctx() { loaders }: Context,
+    @Arg('last', () => Int, { nullable: true, description: 'Only this many, from the end.' }) last?: number | null,
+  ): Promise<Epoch[]> {
+    const epochs = await loaders.historyOfRun.load(run.id);
+    return epochs.slice(Math.max(0, epochs.length - (last ?? Infinity)));
+  }
+
+  @FieldResolver(() => DatasetVersion, { nullable: true, description: 'What it reads, or what an ingestion made.' })
+  datasetVersion(@Root() run: Row.Run, @Ctx() { loaders }: Context): Promise<Row.DatasetVersion> | null {
+    return run.datasetVersionId === null ? null : loaders.datasetVersion.load(run.datasetVersionId);
+  }
+
+  @FieldResolver(() => ModelVersion, { nullable: true, description: 'What it evaluates, or what a training made.' })
+  modelVersion(@Root() run: Row.Run, @Ctx() { loaders }: Context): Promise<Row.ModelVersion> | null {
+    return run.modelVersionId === null ? null : loaders.modelVersion.load(run.modelVersionId);
+  }
+
+  @FieldResolver(() => Evaluation, { nullable: true })
+  async evaluation(@Root() run: Row.Run, @Ctx() { loaders }: Context): Promise<Row.Evaluation | undefined> {
+    return (await loaders.evaluationsOfRun.load(run.id))[0];
+  }
+
+  @FieldResolver(() => User)
+  createdBy(@Root() run: Row.Run, @Ctx() { loaders }: Context): Promise<Row.User> {
+    return loaders.user.load(run.createdById);
+  }
+}

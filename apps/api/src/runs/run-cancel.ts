@@ -1,0 +1,14 @@
+import { cancelRun } from '@credence/registry';
+import { Arg, Ctx, ID, Mutation, Resolver } from 'type-graphql';
+
+import type { Context } from '../graphql/context.ts';
+import { payload } from '../graphql/payloads.ts';
+import { RunPayload } from './types.ts';
+
+@Resolver()
+export class RunCancel {
+  @Mutation(() => RunPayload, { description: 'Stops a run, which then makes nothing. Needs a contributor.' })
+  runCancel(@Ctx() { caller }: Context, @Arg('id', () => ID) id: string): Promise<RunPayload> {
+    return payload('run', () => cancelRun(caller, id));
+  }
+}

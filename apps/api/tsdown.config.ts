@@ -1,0 +1,3 @@
+import { bundleApp } from '../../infra/bundling.ts';
+
+export default bundleApp('src/main.ts', 'src/print-schema.ts');

@@ -1,0 +1,41 @@
+import { comparePath, SignInLinkCreateDocument, type Client } from '@credence/client';
+import { messageOf, stopSignal } from '@credence/contracts';
+import { Command } from 'commander';
+
+import { ensureDemo } from '../demo.ts';
+import { home } from '../home.ts';
+import { wholeNumber } from '../options.ts';
+import { startPlatform, type PlatformOptions } from '../platform/platform.ts';
+
+export const up = new Command('up')
+  .description('run everything on this machine, in the foreground')
+  .option('--port <n>', 'for the API and the dashboard, on 127.0.0.1', wholeNumber(1, 65_535), 4000)
+  .option('--workers <n>', 'how many runs may go at once', wholeNumber(0, 64), 1)
+  .option('--demo', 'train a few versions on handwritten digits, unless that has been done')
+  .action(async (options: PlatformOptions & { demo?: true }) => {
+    const stopping = stopSignal();
+    // A closed terminal must not cut the shutdown short.
+    for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+    try {
+      await using platform = await startPlatform(options, stopping);
+      const path = options.demo ? await showDemo(platform.client, stopping) : '/';
+      const { url } = await platform.client.mutate(SignInLinkCreateDocument, { path });
+      console.log(`\nCredence is ready, with its data in ${home}. Ctrl-C stops it.`);
+      console.log(`This link signs you in once; "credence dashboard" prints another.\n\n  ${url}\n`);
+      await platform.ended;
+    } catch (error) {
+      if (!stopping.aborted) throw error;
+    }
+    console.error('Stopped.');
+  });
+
+/** Returns the page to open. The platform is of use even if its demo fails. */
+async function showDemo(client: Client, stopping: AbortSignal): Promise<string> {
+  try {
+    return comparePath({ project: 'default', versions: await ensureDemo(client, stopping) });
+  } catch (error) {
+    stopping.throwIfAborted();
+    console.error(`The demo did not finish: ${messageOf(error)}`);
+    return '/';
+  }
+}

@@ -1,0 +1,40 @@
+import type { RunState } from '@credence/client';
+
+const BAR_WIDTH = 20;
+/** A log gets a line this often, and at each new stage. */
+const LOG_INTERVAL_MS = 2000;
+
+export interface ProgressLine extends Disposable {
+  show: (state: RunState) => void;
+}
+
+/** Shows a run on standard error: as one line that changes on a terminal, or as a few lines in a log. */
+export function progressLine(title: string): ProgressLine {
+  const { stderr } = process;
+  const rewrite = (text: string): void => {
+    stderr.cursorTo(0);
+    stderr.write(text.slice(0, (stderr.columns || 80) - 1));
+    stderr.clearLine(1);
+  };
+  let logged: { stage?: string | null; at: number } = { at: 0 };
+  return {
+    show(state) {
+      const text = `${title}: ${describe(state)}`;
+      if (stderr.isTTY) return rewrite(text);
+      const recent = state.stage !== 'training' || Date.now() - logged.at < LOG_INTERVAL_MS;
+      if (state.stage === logged.stage && recent) return;
+      logged = { stage: state.stage, at: Date.now() };
+      console.error(text);
+    },
+    [Symbol.dispose]() {
+      if (stderr.isTTY) rewrite('');
+    },
+  };
+}
+
+function describe({ stage, progress, history: [last] }: RunState): string {
+  if (stage === null) return 'waiting for a worker';
+  if (progress === null || !last) return stage;
+  const bar = '█'.repeat(Math.round(progress * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+  return `${bar} epoch ${last.epoch}, validation loss ${last.validationLoss.toFixed(4)}`;
+}

@@ -1,0 +1,24 @@
+import { GeistMono } from 'geist/font/mono';
+import { GeistSans } from 'geist/font/sans';
+import type { Metadata } from 'next';
+import { Suspense, type ReactNode } from 'react';
+
+import { Header } from '../shell/header.tsx';
+
+import './theme.css';
+
+export const metadata: Metadata = { title: { default: 'Models · Credence', template: '%s · Credence' } };
+
+export default function Layout({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`}>
+      <body className="bg-page text-ink antialiased">
+        {/* Pages read the URL's query, which a static export knows only in the browser. */}
+        <Suspense>
+          <Header />
+          <main className="mx-auto max-w-6xl px-4 py-8">{children}</main>
+        </Suspense>
+      </body>
+    </html>
+  );
+}

@@ -1,0 +1,20 @@
+import { findProgram, step } from './shell.js';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+
+/**
+ * Finds or installs a Chromium for the browser test, and names it in CHROMIUM_PATH.
+ * With that left empty, Playwright uses the copy that it downloaded.
+ * @returns {Promise<void>}
+ */
+export async function ensureBrowser() {
+  if (!process.env.CHROMIUM_PATH && !findProgram(...NAMES)) {
+    if (process.getuid?.() === 0 && findProgram('apt-get')) {
+      await step('Updating package lists', 'apt-get', ['update', '-qq']);
+      await step('Installing Chromium', 'apt-get', ['install', '-y', '-qq', 'chromium']);
+    } else {
+      await step('Downloading Chromium', 'playwright-core', ['install', 'chromium-headless-shell']);
+    }
+  }
+  process.env.CHROMIUM_PATH ||= findProgram(...NAMES) ?? '';
+}

@@ -1,0 +1,64 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+
+import { findProgram, root, step } from './shell.js';
+import { sha256, unlessCurrent } from './stamps.js';
+
+const cache = resolve(
+  process.env.INIT_CWD ?? '.',
+  process.env.CREDENCE_CACHE ||
+    join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'credence'),
+);
+
+const MICROMAMBA = {
+  url: 'https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-linux-64',
+  sha256: '366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3',
+};
+
+/**
+ * Creates the conda-forge environment that a file describes, once per machine.
+ * @param {string} name
+ * @param {string} file Relative to the repository.
+ * @returns {Promise<string>} The environment's folder.
+ */
+export async function ensureEnvironment(name, file) {
+  const spec = join(root, file);
+  const hash = sha256(readFileSync(spec)).slice(0, 12);
+  const prefix = join(cache, `${name}-${hash}`);
+  await unlessCurrent(join(prefix, '.complete'), hash, async () => {
+    const conda = findProgram('micromamba', 'mamba', 'conda') ?? (await cachedMicromamba());
+    const create = basename(conda) === 'micromamba' ? ['create', '--no-rc'] : ['env', 'create'];
+    rmSync(prefix, { recursive: true, force: true });
+    mkdirSync(cache, { recursive: true });
+    const args = [...create, '--yes', '--quiet', '--prefix', prefix, '--file', spec];
+    await step(`Installing ${name} from conda-forge`, conda, args);
+  });
+  return prefix;
+}
+
+/** @returns {Promise<string>} */
+async function cachedMicromamba() {
+  const path = join(cache, MICROMAMBA.sha256.slice(0, 12), 'micromamba');
+  if (!existsSync(path)) await downloadProgram(MICROMAMBA, path);
+  return path;
+}
+
+/**
+ * @param {{ url: string, sha256: string }} source
+ * @param {string} path Written only if the checksum matches.
+ * @returns {Promise<void>}
+ */
+export async function downloadProgram(source, path) {
+  const response = await fetch(source.url).catch(() => undefined);
+  if (!response?.ok) {
+    throw new Error(`Could not download ${source.url}. Install micromamba and try again.`);
+  }
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  if (sha256(bytes) !== source.sha256) {
+    throw new Error(`${source.url} has the wrong checksum. Install micromamba and try again.`);
+  }
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.part`, bytes, { mode: 0o755 });
+  renameSync(`${path}.part`, path);
+}

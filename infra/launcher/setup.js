@@ -1,0 +1,60 @@
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+import { ensureAddon } from './addon.js';
+import { ensureEnvironment } from './conda.js';
+import { root, step } from './shell.js';
+import { sha256, unlessCurrent } from './stamps.js';
+
+const SOURCES = ['apps', 'libs', 'prisma', 'schema.graphql', 'infra/bundling.ts', 'tsconfig.base.json', 'turbo.json'];
+const NOT_SOURCE = /^(\..*|node_modules|dist|out|generated|next-env\.d\.ts|.*\.test\.ts)$/;
+const BUILT = ['apps/api/dist', 'apps/cli/dist', 'apps/worker/dist', 'apps/web/out'];
+
+/**
+ * Installs the programs, the packages and the addon, and puts them on this process's PATH.
+ * @returns {Promise<void>}
+ */
+export async function install() {
+  if (process.platform !== 'linux' || process.arch !== 'x64') {
+    throw new Error('Credence runs on Linux x64. On Windows, use WSL 2.');
+  }
+  const tools = await ensureEnvironment('tools', 'infra/environment.yml');
+  Object.assign(process.env, {
+    PATH: [join(root, 'node_modules/.bin'), join(tools, 'bin'), process.env.PATH].join(delimiter),
+    CHECKPOINT_DISABLE: '1',
+    DO_NOT_TRACK: '1',
+    NEXT_TELEMETRY_DISABLED: '1',
+    TURBO_TELEMETRY_DISABLED: '1',
+    TF_CPP_MIN_LOG_LEVEL: process.env.TF_CPP_MIN_LOG_LEVEL ?? '2',
+    // `prisma generate` never runs its native engine, but downloads one unless this names a program.
+    PRISMA_SCHEMA_ENGINE_BINARY: join(tools, 'bin/node'),
+  });
+  await unlessCurrent(
+    join(root, 'node_modules/.installed'),
+    sha256(readFileSync(join(root, 'package-lock.json'))),
+    () => step('Installing packages', 'npm', ['ci', '--ignore-scripts', '--loglevel=error']),
+  );
+  await ensureAddon(tools);
+}
+
+/** @returns {Promise<void>} */
+export async function build() {
+  const stamp = join(root, 'node_modules/.built');
+  if (!BUILT.every((folder) => existsSync(join(root, folder)))) rmSync(stamp, { force: true });
+  // Turbo would find that nothing changed too, but takes longer than most commands do.
+  await unlessCurrent(stamp, sha256(...SOURCES.flatMap((path) => describe(join(root, path)))), () =>
+    step('Building', 'turbo', ['run', 'build', '--output-logs=errors-only', '--ui=stream']),
+  );
+}
+
+/**
+ * @param {string} path
+ * @returns {string[]} A line for each source file, which changes when the file does.
+ */
+function describe(path) {
+  const stats = statSync(path);
+  if (!stats.isDirectory()) return [`${path} ${stats.size} ${stats.mtimeMs}\n`];
+  return readdirSync(path)
+    .filter((name) => !NOT_SOURCE.test(name))
+    .flatMap((name) => describe(join(path, name)));
+}

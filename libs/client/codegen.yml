@@ -1,0 +1,13 @@
+schema: ../../schema.graphql
+documents: src/*.graphql
+generates:
+  src/generated/operations.ts:
+    plugins: [typescript-operations, typed-document-node]
+    config:
+      documentMode: string
+      useTypeImports: true
+      strictScalars: true
+      scalars:
+        BigInt: number
+        DateTimeISO: string
+        JSONObject: Record<string, unknown>

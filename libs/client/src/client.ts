@@ -1,0 +1,99 @@
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+import { createClient as createStreamClient } from 'graphql-sse';
+
+import { RunProgressDocument, type RunProgressSubscription } from './generated/operations.ts';
+
+export class ApiError extends Error {
+  /** One of the schema's `ErrorCode`s, or `UNREACHABLE`. */
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variables> & { toString(): string };
+
+export type RunState = RunProgressSubscription['run'];
+
+interface Failure {
+  message: string;
+  extensions?: Record<string, unknown>;
+}
+
+const failure = ({ message, extensions }: Failure): ApiError =>
+  new ApiError(typeof extensions?.code === 'string' ? extensions.code : 'INTERNAL', message);
+
+export class Client {
+  readonly url: string;
+  readonly #headers: Record<string, string>;
+
+  /** With no key, a browser's session is used. */
+  constructor(url: string, apiKey?: string) {
+    this.url = url.replace(/\/$/, '');
+    this.#headers = apiKey ? { authorization: `Bearer ${apiKey}` } : {};
+  }
+
+  async request<Result, Variables>(
+    operation: Operation<Result, Variables>,
+    variables: NoInfer<Variables>,
+    signal: AbortSignal | null = null,
+  ): Promise<Result> {
+    const { data } = await this.#fetch<{ data: Result }>('/graphql', {
+      method: 'POST',
+      headers: { ...this.#headers, 'content-type': 'application/json' },
+      body: JSON.stringify({ query: operation.toString(), variables }),
+      signal,
+    });
+    return data;
+  }
+
+  /** For a mutation aliased as `payload`. Throws its first user error. */
+  async mutate<Payload extends { userErrors: { code: string; message: string }[] }, Variables>(
+    operation: Operation<{ payload: Payload }, Variables>,
+    variables: NoInfer<Variables>,
+  ): Promise<Payload> {
+    const { payload } = await this.request(operation, variables);
+    const [error] = payload.userErrors;
+    if (error) throw new ApiError(error.code, error.message);
+    return payload;
+  }
+
+  /** Streams a file to the server, and returns the id to give to `datasetAdd`. */
+  async upload(project: string, file: Blob): Promise<string> {
+    const path = `/projects/${encodeURIComponent(project)}/uploads`;
+    const { id } = await this.#fetch<{ id: string }>(path, { method: 'PUT', headers: this.#headers, body: file });
+    return id;
+  }
+
+  /** Follows a run to its end. Throws unless it succeeds. */
+  async waitForRun(id: string, onProgress?: (state: RunState) => void): Promise<void> {
+    const stream = createStreamClient({ url: `${this.url}/graphql/stream`, headers: this.#headers, retryAttempts: 3 });
+    const states = stream.iterate<RunProgressSubscription>({ query: RunProgressDocument.toString(), variables: { id } });
+    try {
+      for await (const { data, errors } of states) {
+        if (!data) throw failure(errors![0]!);
+        const { status, error } = data.run;
+        if (status === 'SUCCEEDED') return;
+        if (status === 'CANCELLED') throw new ApiError('CONFLICT', 'The run was cancelled.');
+        if (error) throw new ApiError(error.code, error.message);
+        onProgress?.(data.run);
+      }
+    } catch (error) {
+      if (error instanceof ApiError) throw error;
+    }
+    throw new ApiError('UNREACHABLE', `Lost contact with ${this.url}. Run ${id} goes on when Credence is back.`);
+  }
+
+  async #fetch<Body>(path: string, init: RequestInit): Promise<Body> {
+    // To follow a redirect, fetch would keep a copy of the whole body.
+    const body = (await fetch(this.url + path, { ...init, redirect: 'error', window: null })
+      .then((response) => response.json())
+      .catch(() => {
+        throw new ApiError('UNREACHABLE', `Credence does not answer at ${this.url}. Is "credence up" running?`);
+      })) as Body & { errors?: Failure[] };
+    if (body.errors?.[0]) throw failure(body.errors[0]);
+    return body;
+  }
+}

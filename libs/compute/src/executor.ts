@@ -1,0 +1,29 @@
+import type { Tensor } from '@tensorflow/tfjs';
+
+/** Runs plain tfjs functions, op by op or as a compiled graph. The results are the same. */
+export interface Executor {
+  /** Later calls must pass tensors shaped like `examples`. */
+  compile(fn: (inputs: Tensor[]) => Tensor[], examples: Tensor[]): Compiled;
+  loop(spec: LoopSpec): Loop;
+}
+
+export interface Compiled extends Disposable {
+  run(inputs: Tensor[]): Tensor[];
+}
+
+export interface LoopSpec {
+  /** What each step replaces, such as weights. The loop keeps its own copy. */
+  state: Tensor[];
+  /** What every step reads, such as the training rows. */
+  data: Tensor[];
+  /** An example of `Loop.run`'s feeds. Step i gets row i of each. */
+  feeds: Tensor[];
+  step(state: Tensor[], data: Tensor[], feeds: Tensor[]): { state: Tensor[]; loss: Tensor };
+}
+
+export interface Loop extends Disposable {
+  /** Takes a step for each of the first `steps` rows of the feeds, and sums their losses. */
+  run(feeds: Tensor[], steps: number): number;
+  /** The caller disposes of these. */
+  state(): Tensor[];
+}

@@ -1,0 +1,16 @@
+/**
+ * The environment for a process that runs TensorFlow. The library reads it once, as it loads,
+ * which is why this module does not import the library.
+ */
+export const TENSORFLOW_ENV = {
+  TF_CPP_MIN_LOG_LEVEL: '2',
+  TF_FORCE_GPU_ALLOW_GROWTH: 'true',
+  // Handing small ops to other threads costs more than running them.
+  TF_NUM_INTEROP_THREADS: '-1',
+  TF_ONEDNN_THREADPOOL_USE_CALLER_THREAD: 'true',
+  // On batches this small, splitting a sum into a tree only adds code to compile and run.
+  XLA_FLAGS: '--xla_disable_hlo_passes=tree_reduction_rewriter',
+  // Keeps malloc from returning each step's buffers to the kernel.
+  MALLOC_TRIM_THRESHOLD_: String(2 ** 28),
+  MALLOC_MMAP_THRESHOLD_: String(2 ** 25),
+} as const;

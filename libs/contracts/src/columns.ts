@@ -1,0 +1,57 @@
+import type { Column, Profile } from './datasets.ts';
+import { badInput, quote, quoteAll } from './errors.ts';
+
+export const featuresOf = ({ columns }: Profile): Column[] =>
+  columns.filter(({ role }) => role === 'feature');
+
+export const labelOf = ({ columns }: Profile): Column | undefined =>
+  columns.find(({ role }) => role === 'label');
+
+const fold = (name: string): string => name.toLowerCase().replaceAll(/[\s_]+/g, ' ');
+
+/** The position of a name, or of the only one that differs from it just in case and spacing. */
+export function indexOfName(names: readonly string[], wanted: string): number {
+  if (names.includes(wanted)) return names.indexOf(wanted);
+  const folded = names.map(fold);
+  const index = folded.indexOf(fold(wanted));
+  return index === folded.lastIndexOf(fold(wanted)) ? index : -1;
+}
+
+export interface NamedProfile {
+  /** Such as `wine@2`. */
+  reference: string;
+  profile: Profile;
+}
+
+/** The position in a dataset of each column that a model reads. */
+export function matchColumns(
+  wanted: readonly Pick<Column, 'name' | 'type'>[],
+  { reference, profile }: NamedProfile,
+): number[] {
+  const names = profile.columns.map(({ name }) => name);
+  const positions = wanted.map(({ name }) => indexOfName(names, name));
+  const absent = wanted.filter((_, i) => positions[i] === -1).map(({ name }) => name);
+  if (absent.length > 0) {
+    throw badInput(
+      `${reference} lacks ${absent.length > 1 ? 'columns' : 'a column'} that the model reads: ${quoteAll(absent)}. Its columns are ${quoteAll(names)}.`,
+    );
+  }
+  for (const [i, { name, type }] of wanted.entries()) {
+    if (type === 'number' && profile.columns[positions[i]!]!.type === 'text') {
+      throw badInput(
+        `Column ${quote(name)} of ${reference} holds text, but the model reads numbers there. Correct the file and add it again.`,
+      );
+    }
+  }
+  return positions;
+}
+
+/** The position of a dataset's labels: its own label column, or the one named like the model's. */
+export function matchLabel(label: string, { reference, profile }: NamedProfile): number {
+  const names = profile.columns.map(({ name }) => name);
+  const position = indexOfName(names, labelOf(profile)?.name ?? label);
+  if (position !== -1) return position;
+  throw badInput(
+    `${reference} has no labels to measure against. Add it again with --label, or pass it as --ood.`,
+  );
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+
+export const errorCode = z.enum([
+  'UNAUTHENTICATED',
+  'FORBIDDEN',
+  'NOT_FOUND',
+  'BAD_INPUT',
+  'CONFLICT',
+  'DIVERGED',
+  'CORRUPT_OBJECT',
+  'WORKER_LOST',
+  'INTERNAL',
+]);
+export type ErrorCode = z.infer<typeof errorCode>;
+
+/** A failure whose message is written for users, and which trying again would not cure. */
+export class CredenceError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export const badInput = (message: string): CredenceError => new CredenceError('BAD_INPUT', message);
+
+export const notFound = (message: string): CredenceError => new CredenceError('NOT_FOUND', message);
+
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
+
+/** Users' text for a message: quoted, on one line, and short. */
+export const quote = (text: string): string =>
+  JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
+
+export function quoteAll(texts: readonly string[], most = 20): string {
+  const shown = texts.slice(0, most).map(quote).join(', ');
+  return texts.length > most ? `${shown} and ${texts.length - most} more` : shown;
+}
+
+export const plural = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+
+import { profile, tableOptions } from './datasets.ts';
+import { errorCode } from './errors.ts';
+import { evaluatedSplit, evaluationSummary } from './evaluations.ts';
+import { manifest, methodOptions } from './manifests.ts';
+
+// A job reads files and writes files, all in one folder. The worker's main process fetches the
+// inputs, named by their hashes, and stores the outputs, so a job's process holds no credentials.
+
+export const OUTPUT_FILES = {
+  table: 'table.parquet',
+  bundle: 'bundle.zip',
+  predictions: 'predictions.parquet',
+} as const;
+
+const storedTable = z.object({ reference: z.string(), file: z.string(), profile });
+export type StoredTable = z.infer<typeof storedTable>;
+
+const ingestJob = z.object({
+  kind: z.literal('ingest'),
+  file: z.string(),
+  options: tableOptions,
+  /** The tables of the dataset's earlier versions, whose rows keep their splits. */
+  earlier: z.array(z.string()),
+});
+export type IngestJob = z.infer<typeof ingestJob>;
+
+const trainJob = z.object({
+  kind: z.literal('train'),
+  method: z.string(),
+  options: methodOptions,
+  seed: z.int(),
+  dataset: storedTable,
+  ood: z.array(storedTable),
+});
+export type TrainJob = z.infer<typeof trainJob>;
+
+const evaluateJob = z.object({
+  kind: z.literal('evaluate'),
+  bundle: z.string(),
+  trainedOn: storedTable,
+  dataset: storedTable,
+  split: evaluatedSplit,
+  ood: z.array(storedTable),
+});
+export type EvaluateJob = z.infer<typeof evaluateJob>;
+
+export const job = z.discriminatedUnion('kind', [ingestJob, trainJob, evaluateJob]);
+export type Job = z.infer<typeof job>;
+
+const environment = z.object({ device: z.string(), software: z.record(z.string(), z.string()) });
+export type Environment = z.infer<typeof environment>;
+
+export const jobResult = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('ingest'), profile }),
+  z.object({ kind: z.literal('train'), manifest, evaluation: evaluationSummary }),
+  z.object({ kind: z.literal('evaluate'), evaluation: evaluationSummary }),
+]);
+export type JobResult = z.infer<typeof jobResult>;
+
+const epochReport = z.object({
+  epoch: z.int(),
+  loss: z.number(),
+  validationLoss: z.number(),
+  /** Since training began, compiling included. */
+  seconds: z.number(),
+});
+export type EpochReport = z.infer<typeof epochReport>;
+
+const progress = z.object({
+  stage: z.string(),
+  /** Of the stage, where that is known. */
+  fraction: z.number().optional(),
+  epoch: epochReport.optional(),
+  environment: environment.optional(),
+});
+export type Progress = z.infer<typeof progress>;
+
+export const jobMessage = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('progress'), progress }),
+  z.object({ type: z.literal('done'), result: jobResult }),
+  z.object({ type: z.literal('failed'), code: errorCode, message: z.string() }),
+]);
+export type JobMessage = z.infer<typeof jobMessage>;

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+
+import { badInput } from './errors.ts';
+
+/** What the API and the workers share. Every name has our prefix, so no other program's is adopted. */
+export const storageSettings = z.object({
+  CREDENCE_DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/ }),
+  CREDENCE_S3_URL: z.url({ protocol: /^https?$/ }),
+  CREDENCE_S3_ACCESS_KEY: z.string().min(1),
+  CREDENCE_S3_SECRET_KEY: z.string().min(1),
+  CREDENCE_S3_BUCKET: z.string().min(3).default('credence'),
+  CREDENCE_S3_REGION: z.string().min(1).default('us-east-1'),
+});
+export type StorageSettings = z.infer<typeof storageSettings>;
+
+export const apiSettings = storageSettings.extend({
+  CREDENCE_PORT: z.coerce.number().int().min(1).max(65_535),
+  /** Signs session cookies. */
+  CREDENCE_AUTH_SECRET: z.string().min(32),
+  /** The first admin's API key. */
+  CREDENCE_ADMIN_KEY: z.string().min(64),
+});
+export type ApiSettings = z.infer<typeof apiSettings>;
+
+export function readSettings<T>(schema: z.ZodType<T>, env: Record<string, string | undefined>): T {
+  const result = schema.safeParse(env);
+  if (result.success) return result.data;
+  const names = result.error.issues.map(({ path }) => path.join('.'));
+  throw badInput(`These settings are missing or not valid: ${names.join(', ')}.`);
+}

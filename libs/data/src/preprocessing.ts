@@ -1,0 +1,85 @@
+import type { Column, FloatArray } from '@credence/contracts';
+import { z } from 'zod';
+
+import { categoryFinder } from './categories.ts';
+import type { Cell } from './rows.ts';
+
+/** A text column's commonest values get an input each. */
+const MOST_CATEGORIES = 100;
+/** In standard deviations. Beyond this, squared errors could overflow float32. */
+const FURTHEST = 1e6;
+
+const shared = {
+  name: z.string(),
+  /** Whether training saw missing values. If so, a last input marks them. */
+  flagsMissing: z.boolean(),
+};
+
+const feature = z.discriminatedUnion('type', [
+  /** One input, standardised. A missing value becomes the mean. */
+  z.object({ type: z.literal('number'), ...shared, mean: z.number(), scale: z.number() }),
+  /** An input per category, then one for any other value, so that an unseen one stands out. */
+  z.object({ type: z.literal('text'), ...shared, categories: z.array(z.string()) }),
+]);
+export type Feature = z.infer<typeof feature>;
+
+export const preprocessing = z.object({ features: z.array(feature) });
+export type Preprocessing = z.infer<typeof preprocessing>;
+
+/** @param cells The training split of each column. */
+export function fitPreprocessing(columns: Pick<Column, 'name' | 'type'>[], cells: Cell[][]): Preprocessing {
+  const features = columns.map(({ name, type }, i): Feature => {
+    const present = cells[i]!.filter((cell) => cell !== null);
+    const flagsMissing = present.length < cells[i]!.length;
+    return type === 'number'
+      ? { type, name, flagsMissing, ...meanAndScale(present as number[]) }
+      : { type, name, flagsMissing, categories: commonest(present as string[]) };
+  });
+  return { features };
+}
+
+function meanAndScale(values: number[]): { mean: number; scale: number } {
+  // Tested exactly: rounding would give a constant a tiny deviation, and blow up any other value.
+  if (values.every((value) => value === values[0])) return { mean: values[0] ?? 0, scale: 1 };
+  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length;
+  return { mean, scale: Math.sqrt(variance) || 1 };
+}
+
+function commonest(values: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts.keys()]
+    .toSorted()
+    .toSorted((a, b) => counts.get(b)! - counts.get(a)!)
+    .slice(0, MOST_CATEGORIES);
+}
+
+const widthOf = (each: Feature): number =>
+  (each.type === 'number' ? 1 : each.categories.length + 1) + Number(each.flagsMissing);
+
+/** Turns a column of cells for each feature into a network's input: [rows, inputs]. */
+export function encode({ features }: Preprocessing, cells: Cell[][]): FloatArray {
+  const rows = cells[0]!.length;
+  const width = features.reduce((sum, each) => sum + widthOf(each), 0);
+  const values = new Float32Array(rows * width);
+  let offset = 0;
+  for (const [i, each] of features.entries()) {
+    const find = categoryFinder(each.type === 'text' ? each.categories : []);
+    const last = widthOf(each) - 1;
+    for (let row = 0, at = offset; row < rows; row++, at += width) {
+      const cell = cells[i]![row]!;
+      if (cell === null) {
+        // With no flag of its own, a missing category counts as an unseen one.
+        if (each.flagsMissing || each.type === 'text') values[at + last] = 1;
+      } else if (each.type === 'number') {
+        values[at] = Math.max(-FURTHEST, Math.min(FURTHEST, (Number(cell) - each.mean) / each.scale));
+      } else {
+        const category = find(cell);
+        values[at + (category === -1 ? each.categories.length : category)] = 1;
+      }
+    }
+    offset += last + 1;
+  }
+  return { shape: [rows, width], values };
+}

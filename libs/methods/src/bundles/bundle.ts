@@ -1,0 +1,54 @@
+import { network, type Model } from '@credence/compute';
+import { manifest, type Manifest } from '@credence/contracts';
+import { preprocessing, type Preprocessing } from '@credence/data';
+import type { Calibration } from '@credence/metrics';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+
+import { decodeSafetensors, encodeSafetensors, type Stored } from './safetensors.ts';
+
+/** Everything that a model version needs in order to predict. */
+export interface Bundle {
+  manifest: Manifest;
+  model: Model;
+  preprocessing: Preprocessing;
+  calibration: Calibration;
+}
+
+const json = (value: unknown): Uint8Array => strToU8(JSON.stringify(value, null, 2));
+const vector = (values: Float64Array): Stored<'F64'> => ({ shape: [values.length], values });
+
+/** Equal bundles give equal bytes, and so one hash. */
+export function packBundle(bundle: Bundle): Uint8Array {
+  const { nonconformity, scores } = bundle.calibration;
+  const files = {
+    'manifest.json': json(bundle.manifest),
+    'network.json': json(bundle.model.network),
+    'weights.safetensors': encodeSafetensors('F32', bundle.model.weights),
+    'preprocessing.json': json(bundle.preprocessing),
+    'calibration.safetensors': encodeSafetensors('F64', {
+      nonconformity: vector(nonconformity),
+      ...Object.fromEntries(Object.entries(scores).map(([name, values]) => [`score_${name}`, vector(values)])),
+    }),
+  };
+  // A zip records local time, so this date is the same in every time zone.
+  return zipSync(files, { level: 0, mtime: new Date(2000, 0, 1) });
+}
+
+export function unpackBundle(bytes: Uint8Array): Bundle {
+  const files = unzipSync(bytes);
+  const read = (name: string): unknown => JSON.parse(strFromU8(files[name]!));
+  const described = manifest.parse(read('manifest.json'));
+  const calibration = decodeSafetensors('F64', files['calibration.safetensors']!);
+  return {
+    manifest: described,
+    model: {
+      network: network.parse(read('network.json')),
+      weights: decodeSafetensors('F32', files['weights.safetensors']!),
+    },
+    preprocessing: preprocessing.parse(read('preprocessing.json')),
+    calibration: {
+      nonconformity: calibration.nonconformity!.values,
+      scores: Object.fromEntries(described.scores.map((name) => [name, calibration[`score_${name}`]!.values])),
+    },
+  };
+}

@@ -1,0 +1,91 @@
+import { auroc } from './detection.ts';
+import { rarerOutcome, type Measure } from './intervals.ts';
+import {
+  predictedClass,
+  probabilitiesOf,
+  trueClassProbabilities,
+  type LabelledPredictions,
+} from './predictions.ts';
+import { rank, tallier } from './ranking.ts';
+import { mean, sum } from './summaries.ts';
+
+const ECE_BINS = 15;
+const SMALLEST_PROBABILITY = 1e-15;
+
+/** The measures of the predictions themselves, whatever the scores. */
+export function predictionMeasures(predictions: LabelledPredictions, wrong: Uint8Array): Measure[] {
+  const sizes = new Int32Array(predictions.classes);
+  for (const label of predictions.labels) sizes[label]!++;
+  const present = Array.from(sizes.keys()).filter((c) => sizes[c]! > 0);
+  const smallestClass = {
+    rows: Math.min(...present.map((c) => sizes[c]!)),
+    what: 'rows of each class',
+  };
+  const rarer = rarerOutcome(sum(wrong), wrong.length);
+  return [
+    {
+      names: ['balanced_accuracy'],
+      compute: balancedAccuracy(predictions, wrong),
+      rarer: rarer.rows < smallestClass.rows ? rarer : smallestClass,
+    },
+    {
+      names: ['auc'],
+      compute: macroAuc(predictions, present),
+      undefinedBecause: 'Every row has the same class.',
+      rarer: rarer.rows < smallestClass.rows ? rarer : smallestClass,
+    },
+    { names: ['nll', 'brier'], compute: properScores(predictions), rarer },
+    { names: ['ece'], compute: calibrationError(predictions, wrong), rarer },
+  ];
+}
+
+function balancedAccuracy({ classes, labels }: LabelledPredictions, wrong: Uint8Array): Measure['compute'] {
+  const tally = tallier({ groups: classes, groupOf: labels }, wrong);
+  return (counts) => {
+    const { negatives: right, positives: missed } = tally(counts);
+    return [meanOfDefined(Array.from(right, (hits, c) => hits / (hits + missed[c]!)))];
+  };
+}
+
+function macroAuc(predictions: LabelledPredictions, present: number[]): Measure['compute'] {
+  const { classes, labels, probabilities } = predictions;
+  const tallies = present.map((c) =>
+    tallier(
+      rank(Float64Array.from(labels, (_, row) => probabilities[row * classes + c]!)),
+      Uint8Array.from(labels, (label) => Number(label === c)),
+    ),
+  );
+  return (counts) => [meanOfDefined(tallies.map((tally) => auroc(tally(counts))))];
+}
+
+/** -log p(true class), and Σ_c (p_c - y_c)². */
+function properScores(predictions: LabelledPredictions): Measure['compute'] {
+  const nll = trueClassProbabilities(predictions).map(
+    (p) => -Math.log(Math.max(p, SMALLEST_PROBABILITY)),
+  );
+  const brier = Float64Array.from(predictions.labels, (label, row) =>
+    probabilitiesOf(predictions, row).reduce((total, p, c) => total + (p - Number(c === label)) ** 2, 0),
+  );
+  return (counts) => [mean(nll, counts), mean(brier, counts)];
+}
+
+/** Σ_bins |Σ_rows (correct - confidence)| / N */
+function calibrationError(predictions: LabelledPredictions, wrong: Uint8Array): Measure['compute'] {
+  const confidence = Float64Array.from(
+    wrong,
+    (_, row) => probabilitiesOf(predictions, row)[predictedClass(predictions, row)]!,
+  );
+  const binOf = Uint8Array.from(confidence, (p) => Math.min(Math.floor(p * ECE_BINS), ECE_BINS - 1));
+  const gap = confidence.map((p, row) => 1 - wrong[row]! - p);
+  return (counts) => {
+    const gaps = new Float64Array(ECE_BINS);
+    for (let row = 0; row < gap.length; row++) gaps[binOf[row]!]! += counts[row]! * gap[row]!;
+    return [sum(gaps.map(Math.abs)) / gap.length];
+  };
+}
+
+/** Classes with no rows take no part in a mean over classes. */
+function meanOfDefined(values: number[]): number {
+  const defined = values.filter((value) => !Number.isNaN(value));
+  return sum(defined) / defined.length;
+}

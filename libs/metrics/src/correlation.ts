@@ -1,0 +1,35 @@
+import type { Ranking } from './ranking.ts';
+import { mean, type Counts } from './summaries.ts';
+
+export function pearson(x: Float64Array, y: Float64Array, counts: Counts): number {
+  const meanX = mean(x, counts);
+  const meanY = mean(y, counts);
+  let xy = 0;
+  let xx = 0;
+  let yy = 0;
+  for (let i = 0; i < x.length; i++) {
+    const dx = x[i]! - meanX;
+    const dy = y[i]! - meanY;
+    xy += counts[i]! * dx * dy;
+    xx += counts[i]! * dx * dx;
+    yy += counts[i]! * dy * dy;
+  }
+  return Math.max(-1, Math.min(1, xy / (Math.sqrt(xx) * Math.sqrt(yy))));
+}
+
+/** Each row's rank in a resample; tied rows share their mean rank. Overwrites its previous result. */
+export function midranker({ groups, groupOf }: Ranking): (counts: Counts) => Float64Array {
+  const byGroup = new Float64Array(groups);
+  const byRow = new Float64Array(groupOf.length);
+  return (counts) => {
+    byGroup.fill(0);
+    for (let row = 0; row < groupOf.length; row++) byGroup[groupOf[row]!]! += counts[row]!;
+    for (let group = 0, below = 0; group < groups; group++) {
+      const size = byGroup[group]!;
+      byGroup[group] = below + (size + 1) / 2;
+      below += size;
+    }
+    for (let row = 0; row < groupOf.length; row++) byRow[row] = byGroup[groupOf[row]!]!;
+    return byRow;
+  };
+}

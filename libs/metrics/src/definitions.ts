@@ -1,0 +1,55 @@
+export interface MetricDefinition {
+  title: string;
+  /** `target` is for metrics that should match the operating point. */
+  better: 'higher' | 'lower' | 'target';
+  /** What is judged: the predictions, a score's ranking of mistakes, or its ranking of an OOD set. */
+  group: 'prediction' | 'error' | 'ood' | 'operating-point';
+  description: string;
+}
+
+const define =
+  (group: MetricDefinition['group']) =>
+  (title: string, better: MetricDefinition['better'], description: string): MetricDefinition => ({
+    title,
+    better,
+    group,
+    description,
+  });
+
+const prediction = define('prediction');
+const error = define('error');
+const ood = define('ood');
+const operating = define('operating-point');
+
+const sigmaRisk = (sigma: number): MetricDefinition =>
+  error(`σ-risk ${sigma}`, 'lower', `The error rate of rows whose scaled score is below ${sigma}.`);
+
+/** In the order in which they are shown. */
+export const METRICS = {
+  accuracy: prediction('Accuracy', 'higher', 'The share of rows predicted correctly.'),
+  balanced_accuracy: prediction('Balanced accuracy', 'higher', 'The mean recall of the classes.'),
+  auc: prediction('AUC', 'higher', 'Area under the ROC curve, each class against the rest.'),
+  nll: prediction('NLL', 'lower', "The mean negative log of the true class's probability."),
+  brier: prediction('Brier score', 'lower', 'The mean squared error of the probabilities.'),
+  ece: prediction('ECE', 'lower', 'The gap between confidence and accuracy. Few rows bias it upward.'),
+
+  error_auroc: error('Error AUROC', 'higher', 'How often a mistake scores above a correct row.'),
+  aurc: error('AURC', 'lower', 'The mean error rate as rows are accepted, most certain first.'),
+  augrc: error('AUGRC', 'lower', 'The mean share of all rows that are accepted and wrong.'),
+  pearson: error('Pearson', 'higher', 'The correlation of the score with 1 - p(true class).'),
+  spearman: error('Spearman', 'higher', 'The same correlation, on ranks.'),
+  'sigma_risk_0.1': sigmaRisk(0.1),
+  'sigma_risk_0.2': sigmaRisk(0.2),
+  'sigma_risk_0.3': sigmaRisk(0.3),
+  'sigma_risk_0.4': sigmaRisk(0.4),
+
+  ood_auroc: ood('OOD AUROC', 'higher', 'How often an OOD row scores above a familiar one.'),
+  ood_aupr: ood('OOD AUPR', 'higher', "Average precision for OOD rows. Depends on the set's size."),
+  ood_fpr95: ood('FPR at 95%', 'lower', 'Familiar rows flagged when 95% of OOD rows are caught.'),
+
+  coverage: operating('Coverage', 'target', 'How often the conformal set holds the true class.'),
+  set_size: operating('Set size', 'lower', 'The mean number of classes in the conformal set.'),
+  false_alarm_rate: operating('False alarms', 'target', 'Familiar rows flagged as unfamiliar.'),
+} satisfies Record<string, MetricDefinition>;
+
+export type MetricName = keyof typeof METRICS;

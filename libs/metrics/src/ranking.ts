@@ -1,0 +1,44 @@
+import type { Counts } from './summaries.ts';
+
+// Rank metrics sort once, into groups of equal values. After that a resample costs one linear
+// pass, and tied rows are treated alike because no metric can tell them apart.
+
+export interface Ranking {
+  groups: number;
+  /** Each row's group, numbered by rising value. */
+  groupOf: Int32Array;
+}
+
+export function rank(values: Float64Array): Ranking {
+  const distinct = values.toSorted().filter((value, i, all) => i === 0 || value !== all[i - 1]);
+  const groupOf = new Int32Array(values.length);
+  for (let row = 0; row < values.length; row++) {
+    let low = 0;
+    let high = distinct.length - 1;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (distinct[middle]! < values[row]!) low = middle + 1;
+      else high = middle;
+    }
+    groupOf[row] = low;
+  }
+  return { groups: distinct.length, groupOf };
+}
+
+/** The number of negative and of positive rows in each group. */
+export interface Tally {
+  negatives: Int32Array;
+  positives: Int32Array;
+}
+
+/** The returned function overwrites its previous result. */
+export function tallier({ groups, groupOf }: Ranking, positive: Uint8Array): (counts: Counts) => Tally {
+  const cells = new Int32Array(2 * groups);
+  const cellOf = groupOf.map((group, row) => group + groups * positive[row]!);
+  const tally = { negatives: cells.subarray(0, groups), positives: cells.subarray(groups) };
+  return (counts) => {
+    cells.fill(0);
+    for (let row = 0; row < cellOf.length; row++) cells[cellOf[row]!]! += counts[row]!;
+    return tally;
+  };
+}

@@ -1,0 +1,43 @@
+import type { Tally } from './ranking.ts';
+import { quantile } from './summaries.ts';
+
+// What happens as rows are accepted from the lowest score up. Positive rows are the mistakes.
+
+/** The mean over k of (mistakes among the first k rows) / k. Tied rows share their mean loss. */
+export function aurc({ negatives, positives }: Tally): number {
+  let accepted = 0;
+  let wrong = 0;
+  let area = 0;
+  for (let group = 0; group < positives.length; group++) {
+    const size = negatives[group]! + positives[group]!;
+    for (let k = 1; k <= size; k++) area += (wrong + (k * positives[group]!) / size) / (accepted + k);
+    accepted += size;
+    wrong += positives[group]!;
+  }
+  return area / accepted;
+}
+
+/** The area under (mistakes accepted) / N against coverage, by trapezoids from coverage 0. */
+export function augrc({ negatives, positives }: Tally): number {
+  let accepted = 0;
+  let wrong = 0;
+  let area = 0;
+  for (let group = 0; group < positives.length; group++) {
+    const size = negatives[group]! + positives[group]!;
+    area += size * (wrong + positives[group]! / 2);
+    accepted += size;
+    wrong += positives[group]!;
+  }
+  return area / accepted ** 2;
+}
+
+/** Min-max scaling to the range within Tukey's fences. Undefined if that range is one value. */
+export function scaleWithoutOutliers(scores: Float64Array): Float64Array | undefined {
+  const sorted = scores.toSorted();
+  const first = quantile(sorted, 0.25);
+  const third = quantile(sorted, 0.75);
+  const reach = 1.5 * (third - first);
+  const min = sorted.find((score) => score >= first - reach)!;
+  const max = sorted.findLast((score) => score <= third + reach)!;
+  return max > min ? scores.map((score) => (score - min) / (max - min)) : undefined;
+}

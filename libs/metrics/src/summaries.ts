@@ -1,0 +1,23 @@
+/** How many times each row occurs in a resample. All ones gives the data itself. */
+export type Counts = Int32Array;
+
+export const eachOnce = (rows: number): Counts => new Int32Array(rows).fill(1);
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i]!;
+  return total;
+}
+
+export function mean(values: Float64Array, counts: Counts): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += counts[i]! * values[i]!;
+  return total / values.length;
+}
+
+/** Interpolates linearly between sorted values. */
+export function quantile(sorted: Float64Array, share: number): number {
+  const position = share * (sorted.length - 1);
+  const below = sorted[Math.floor(position)]!;
+  return below + (position % 1) * (sorted[Math.ceil(position)]! - below);
+}

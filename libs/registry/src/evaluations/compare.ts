@@ -1,0 +1,110 @@
+import {
+  badInput,
+  curves,
+  formatReference,
+  LIMITS,
+  manifest,
+  plural,
+  type Curves,
+  type EvaluatedSplit,
+  type Metric,
+} from '@credence/contracts';
+
+import { authorize, type Caller } from '../access/caller.ts';
+import { getDatasetVersion } from '../datasets/versions.ts';
+import type { Evaluation } from '../generated/client.ts';
+import { getModelVersion, type NamedModelVersion } from '../models/versions.ts';
+import { alignMetrics, type ComparisonSection } from './align.ts';
+
+export interface ComparisonRequest {
+  project: string;
+  versions: string[];
+  dataset?: string | null | undefined;
+  split?: EvaluatedSplit | null | undefined;
+}
+
+export interface ComparisonEntry {
+  version: NamedModelVersion;
+  errorScore: string;
+  oodScore: string;
+  fittedRows: number;
+  metrics: Metric[];
+  curves: Curves;
+}
+
+export interface Comparison {
+  datasetVersionId: string;
+  split: EvaluatedSplit;
+  rows: number;
+  entries: ComparisonEntry[];
+  sections: ComparisonSection[];
+  warnings: string[];
+}
+
+type Measured = Evaluation & { metrics: Metric[] };
+
+/** Sets versions side by side, only ever on rows that all of them were measured on. */
+export async function compareVersions(caller: Caller, request: ComparisonRequest): Promise<Comparison> {
+  const { project } = request;
+  authorize(caller, project, 'read');
+  if (request.versions.length === 0 || request.versions.length > LIMITS.comparedVersions) {
+    throw badInput(`Compare from 1 to ${LIMITS.comparedVersions} versions at a time.`);
+  }
+  const named = await Promise.all(request.versions.map((each) => getModelVersion(caller, project, each)));
+  const versions = [...new Map(named.map((version) => [version.id, version])).values()];
+  const dataset = request.dataset ? await getDatasetVersion(caller, project, request.dataset) : undefined;
+  const evaluations = await caller.registry.db.evaluation.findMany({
+    where: {
+      modelVersionId: { in: versions.map(({ id }) => id) },
+      datasetVersionId: dataset?.id,
+      split: request.split ?? undefined,
+    },
+    include: { metrics: { orderBy: { position: 'asc' } } },
+    orderBy: { createdAt: 'asc' },
+  });
+
+  const byVersion = chooseCommon(evaluations, versions);
+  if (!byVersion) {
+    throw badInput(
+      `${versions.map(referenceOf).join(', ')} have no evaluation on the same rows${dataset ? ` of ${request.dataset}` : ''}. Run "credence evaluate VERSION DATASET" for each, on one dataset version and split.`,
+    );
+  }
+  const entries = versions.map((version) => merge(version, byVersion.get(version.id)!));
+  const { datasetVersionId, split, rows } = byVersion.get(versions[0]!.id)![0]!;
+  const warnings = entries
+    .filter(({ fittedRows }) => fittedRows > 0)
+    .map(
+      ({ version, fittedRows }) =>
+        `${referenceOf(version)} was fitted on ${fittedRows.toLocaleString('en-US')} of these ${plural(rows, 'row')}, which flatters it.`,
+    );
+  return { datasetVersionId, split, rows, entries, sections: alignMetrics(entries), warnings };
+}
+
+const referenceOf = ({ model, number }: NamedModelVersion): string => formatReference(model.name, number);
+
+/** Of the sets of rows that every version has been measured on, the oldest, preferring unseen rows. */
+function chooseCommon(evaluations: Measured[], versions: NamedModelVersion[]): Map<string, Measured[]> | undefined {
+  const common = [...Map.groupBy(evaluations, (each) => `${each.datasetVersionId} ${each.split}`).values()].filter(
+    (group) => new Set(group.map(({ modelVersionId }) => modelVersionId)).size === versions.length,
+  );
+  const chosen = common.find((group) => group.every(({ fittedRows }) => fittedRows === 0)) ?? common[0];
+  return chosen && Map.groupBy(chosen, ({ modelVersionId }) => modelVersionId);
+}
+
+/** A version's evaluations on the same rows differ only in their OOD sets, so they are joined. */
+function merge(version: NamedModelVersion, evaluations: Measured[]): ComparisonEntry {
+  const { errorScore, oodScore } = manifest.parse(version.manifest);
+  const drawn = evaluations.map((each) => curves.parse(each.curves));
+  return {
+    version,
+    errorScore,
+    oodScore,
+    fittedRows: evaluations[0]!.fittedRows,
+    metrics: newest(evaluations.flatMap(({ metrics }) => metrics)),
+    curves: { ...drawn.at(-1)!, histograms: newest(drawn.flatMap(({ histograms }) => histograms)) },
+  };
+}
+
+const newest = <T extends { name?: string; score: string | null; ood: string | null }>(items: T[]): T[] => [
+  ...new Map(items.map((item) => [`${item.name} ${item.score} ${item.ood}`, item])).values(),
+];

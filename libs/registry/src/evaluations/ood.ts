@@ -1,0 +1,28 @@
+import { badInput, LIMITS, matchColumns, type Column } from '@credence/contracts';
+
+import type { Caller } from '../access/caller.ts';
+import { asStoredTable, getDatasetVersion } from '../datasets/versions.ts';
+
+/**
+ * Finds each OOD set, and checks that a model with these features can read it.
+ * @param familiar The ids of the versions that the model is trained and measured on.
+ */
+export async function resolveOodSets(
+  caller: Caller,
+  { project, ood }: { project: string; ood: string[] },
+  features: Column[],
+  familiar: string[],
+): Promise<{ id: string }[]> {
+  if (ood.length > LIMITS.oodSets) throw badInput(`A run takes at most ${LIMITS.oodSets} OOD sets.`);
+  const ids = new Set<string>();
+  for (const reference of ood) {
+    const version = await getDatasetVersion(caller, project, reference);
+    const table = asStoredTable(version);
+    if (familiar.includes(version.id)) {
+      throw badInput(`${table.reference} cannot be an OOD set here: it is the in-distribution data.`);
+    }
+    matchColumns(features, table);
+    ids.add(version.id);
+  }
+  return [...ids].map((id) => ({ id }));
+}

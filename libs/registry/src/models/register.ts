@@ -1,0 +1,34 @@
+import { formatReference, type Manifest } from '@credence/contracts';
+
+import { audit } from '../audit/events.ts';
+import type { ModelVersion, Run } from '../generated/client.ts';
+import type { Transaction } from '../storage/database.ts';
+import type { StoredObject } from '../storage/objects.ts';
+
+/** Takes a stored object, not a file, so that no version can exist before its bytes do. */
+export async function registerModelVersion(
+  tx: Transaction,
+  run: Run,
+  bundle: StoredObject,
+  manifest: Manifest,
+): Promise<ModelVersion> {
+  const { projectId, target: name, createdById } = run;
+  const { id: modelId, lastNumber: number } = await tx.model.upsert({
+    where: { projectId_name: { projectId, name } },
+    create: { projectId, name, lastNumber: 1 },
+    update: { lastNumber: { increment: 1 } },
+  });
+  await audit(tx, run, 'modelVersion.create', formatReference(name, number), { sha256: bundle.sha256, run: run.id });
+  return tx.modelVersion.create({
+    data: {
+      modelId,
+      number,
+      ...bundle,
+      method: manifest.method,
+      manifest,
+      datasetVersionId: run.datasetVersionId!,
+      runId: run.id,
+      createdById,
+    },
+  });
+}

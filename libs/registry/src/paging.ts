@@ -1,0 +1,81 @@
+import { badInput, LIMITS } from '@credence/contracts';
+import { z } from 'zod';
+
+export type Direction = 'asc' | 'desc';
+
+export interface PageRequest<Field extends string> {
+  first: number;
+  after?: string | null | undefined;
+  orderBy: { field: Field; direction: Direction };
+}
+
+export interface Page<Node> {
+  edges: { cursor: string; node: Node }[];
+  nodes: Node[];
+  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  /** A function, so that only callers who want it pay for it. */
+  totalCount: () => Promise<number>;
+}
+
+type Sortable = string | number | Date;
+
+interface Source<Node> {
+  find: (args: { where: object; orderBy: object[]; take: number }) => Promise<Node[] | null>;
+  count: () => Promise<number>;
+}
+
+/** Pages by (field, id), so rows that tie, or arrive between pages, are neither repeated nor skipped. */
+export async function paginate<Field extends string, Node extends Record<Field | 'id', Sortable>>(
+  { first, after, orderBy: { field, direction } }: PageRequest<Field>,
+  { find, count }: Source<Node>,
+): Promise<Page<Node>> {
+  if (first < 0 || first > LIMITS.pageSize) throw badInput(`"first" must be from 0 to ${LIMITS.pageSize}.`);
+  const beyond = direction === 'asc' ? 'gt' : 'lt';
+  const last = after ? decodeCursor(after, field) : undefined;
+  const where = last && {
+    OR: [{ [field]: { [beyond]: last.value } }, { [field]: last.value, id: { [beyond]: last.id } }],
+  };
+  const orderBy = [{ [field]: direction }, { id: direction }];
+  const found = (await find({ where: where ?? {}, orderBy, take: first + 1 })) ?? [];
+
+  const nodes = found.slice(0, first);
+  const edges = nodes.map((node) => ({
+    node,
+    cursor: Buffer.from(JSON.stringify([field, node[field], node.id])).toString('base64url'),
+  }));
+  const pageInfo = { hasNextPage: found.length > first, endCursor: edges.at(-1)?.cursor ?? null };
+  return { edges, nodes, pageInfo, totalCount: count };
+}
+
+interface Table<Where, Node> {
+  findMany(args: { where: Where; orderBy: object[]; take: number }): Promise<Node[]>;
+  count(args: { where: Where }): Promise<number>;
+}
+
+/** A page of the rows of a table that match `where`. */
+export const pageOf = <Where extends object, Field extends string, Node extends Record<Field | 'id', Sortable>>(
+  table: Table<NoInfer<Where>, Node>,
+  where: Where,
+  page: PageRequest<Field>,
+): Promise<Page<Node>> =>
+  paginate(page, {
+    find: (args) => table.findMany({ ...args, where: { ...where, AND: args.where } }),
+    count: () => table.count({ where }),
+  });
+
+function decodeCursor(cursor: string, field: string): { value: string | number; id: string } {
+  const parts = z.tuple([z.literal(field), z.union([z.string(), z.number()]), z.string()]);
+  try {
+    const [, value, id] = parts.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
+    return { value, id };
+  } catch {
+    throw badInput('"after" is not a cursor of this list in this order.');
+  }
+}
+
+/** GraphQL gives null for an absent filter, where Prisma wants nothing at all. */
+export type Filter<Fields> = { [Name in keyof Fields]?: Fields[Name] | null } | null | undefined;
+
+/** Matches names that hold this text. In a LIKE pattern, `_` and `%` would otherwise be wildcards. */
+export const containing = (text?: string | null): { contains: string; mode: 'insensitive' } | undefined =>
+  text ? { contains: text.replaceAll(/[\\%_]/g, String.raw`\$&`), mode: 'insensitive' } : undefined;

@@ -1,0 +1,36 @@
+import type { StorageSettings } from '@credence/contracts';
+
+import { Queue } from './runs/queue.ts';
+import { connectDatabase, type Database } from './storage/database.ts';
+import { migrate } from './storage/migrate.ts';
+import { ObjectStore } from './storage/objects.ts';
+
+/** Three folders up is the repository both from here and from an app's bundle. */
+const MIGRATIONS = new URL('../../../prisma/migrations/', import.meta.url);
+
+export interface Registry extends AsyncDisposable {
+  db: Database;
+  objects: ObjectStore;
+  queue: Queue;
+  /** Receives the errors of background work, which has no caller to throw to. */
+  report: (error: unknown) => void;
+}
+
+/** Connects to the database and the object store, and brings both up to date. */
+export async function openRegistry(settings: StorageSettings, report: Registry['report']): Promise<Registry> {
+  const url = settings.CREDENCE_DATABASE_URL;
+  const objects = new ObjectStore(settings);
+  await Promise.all([migrate(url, MIGRATIONS), objects.ensureBucket()]);
+  const queue = await Queue.start(url, report);
+  const db = connectDatabase(url);
+  return {
+    db,
+    objects,
+    queue,
+    report,
+    async [Symbol.asyncDispose]() {
+      await queue.stop();
+      await db.$disconnect();
+    },
+  };
+}

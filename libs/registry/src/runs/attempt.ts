@@ -1,0 +1,84 @@
+import type { CredenceError, Progress } from '@credence/contracts';
+
+import type { Prisma, Run } from '../generated/client.ts';
+import type { Registry } from '../registry.ts';
+import type { Transaction } from '../storage/database.ts';
+import { UNFINISHED } from './runs.ts';
+
+/** The run was cancelled, or given to another worker. */
+export class AttemptSuperseded extends Error {}
+
+type Made = Pick<Prisma.RunUncheckedUpdateManyInput, 'datasetVersionId' | 'modelVersionId'>;
+
+/** One worker's hold on a run. Every write checks the hold, so a run yields at most one result. */
+export class Attempt {
+  readonly registry: Registry;
+  readonly run: Run;
+  /** The end of what the job's process has printed. */
+  log = '';
+
+  private constructor(registry: Registry, run: Run) {
+    this.registry = registry;
+    this.run = run;
+  }
+
+  /** Undefined if the run has ended. */
+  static claim(registry: Registry, id: string): Promise<Attempt | undefined> {
+    return registry.db.$transaction(async (tx) => {
+      const now = new Date();
+      const [run] = await tx.run.updateManyAndReturn({
+        where: { id, status: UNFINISHED },
+        data: { status: 'RUNNING', attempt: { increment: 1 }, stage: 'starting', progress: null, startedAt: now, heartbeatAt: now },
+      });
+      if (!run) return undefined;
+      await tx.epoch.deleteMany({ where: { runId: id } });
+      await registry.queue.announce(tx, id);
+      return new Attempt(registry, run);
+    });
+  }
+
+  /** Shows that the worker is alive, and records what has happened since the last beat. */
+  beat(reports: Progress[]): Promise<void> {
+    const latest = reports.at(-1);
+    const data = {
+      heartbeatAt: new Date(),
+      ...(latest && { stage: latest.stage, progress: latest.fraction ?? null }),
+      ...reports.findLast(({ environment }) => environment)?.environment,
+    };
+    const epochs = reports.flatMap(({ epoch }) => (epoch ? { ...epoch, runId: this.run.id } : []));
+    return this.#write(data, async (tx) => void (await tx.epoch.createMany({ data: epochs, skipDuplicates: true })));
+  }
+
+  /** Ends the run in the same transaction in which `register` records what it made. */
+  succeed(register: (tx: Transaction) => Promise<Made>): Promise<void> {
+    return this.#write({ status: 'SUCCEEDED', stage: null, progress: 1, finishedAt: new Date() }, async (tx) => {
+      await tx.run.updateMany({ where: { id: this.run.id }, data: await register(tx) });
+    });
+  }
+
+  fail({ code, message }: CredenceError): Promise<void> {
+    return this.#write({ status: 'FAILED', errorCode: code, errorMessage: message, finishedAt: new Date() });
+  }
+
+  /** Gives the run back after a fault. The queue then counts one try and offers it again. */
+  release(): Promise<void> {
+    return this.#write(WAITING);
+  }
+
+  /** Gives the run back as a new job, for a worker that is stopping through no fault of the run's. */
+  requeue(): Promise<void> {
+    return this.#write(WAITING, (tx) => this.registry.queue.enqueue(tx, this.run.id));
+  }
+
+  #write(data: Prisma.RunUpdateManyMutationInput, also?: (tx: Transaction) => Promise<void>): Promise<void> {
+    const { id, attempt } = this.run;
+    return this.registry.db.$transaction(async (tx) => {
+      const held = await tx.run.updateMany({ where: { id, attempt, status: 'RUNNING' }, data: { ...data, log: this.log } });
+      if (held.count === 0) throw new AttemptSuperseded();
+      await also?.(tx);
+      await this.registry.queue.announce(tx, id);
+    });
+  }
+}
+
+export const WAITING = { status: 'QUEUED', stage: null, progress: null } as const;

@@ -1,0 +1,83 @@
+import { EventEmitter } from 'node:events';
+
+import { fromPrisma, PgBoss } from 'pg-boss';
+
+import type { Transaction } from '../storage/database.ts';
+
+const RUNS = 'runs';
+/** Where pg-boss puts a run whose last attempt ended with no word from its worker. */
+const ABANDONED = 'abandoned-runs';
+const CHANNEL = 'credence_run_changed';
+
+export const ATTEMPTS = 3;
+/** A worker that is silent for this long is presumed dead. It is pg-boss's shortest. */
+export const SILENCE_SECONDS = 10;
+
+interface Payload {
+  runId: string;
+}
+
+/** Carries runs to the workers, and news of runs to whoever watches them. */
+export class Queue {
+  /** Emits a run's id after a change to it commits, in any process. */
+  readonly changes = new EventEmitter().setMaxListeners(0);
+  readonly #boss: PgBoss;
+  #listener: { close(): Promise<void> } | undefined;
+
+  private constructor(boss: PgBoss) {
+    this.#boss = boss;
+  }
+
+  static async start(connectionString: string, report: (error: unknown) => void): Promise<Queue> {
+    const boss = new PgBoss({
+      connectionString,
+      max: 3,
+      schedule: false,
+      useListenNotify: true,
+      superviseIntervalSeconds: 3,
+      monitorIntervalSeconds: 3,
+    });
+    boss.on('error', report);
+    await boss.start();
+    await boss.createQueue(ABANDONED);
+    await boss.createQueue(RUNS, {
+      notify: true,
+      deadLetter: ABANDONED,
+      retryLimit: ATTEMPTS - 1,
+      retryDelay: 1,
+      heartbeatSeconds: SILENCE_SECONDS,
+      // Heartbeats find dead workers, so the time limits need only be out of the way.
+      expireInSeconds: 14 * 24 * 3600,
+      retentionSeconds: 365 * 24 * 3600,
+    });
+    const queue = new Queue(boss);
+    const emit = (runId: string): void => void queue.changes.emit(runId);
+    queue.#listener = await boss.getDb().listen?.(CHANNEL, emit, () => {});
+    return queue;
+  }
+
+  /** The job exists only if the transaction commits. */
+  async enqueue(tx: Transaction, runId: string): Promise<void> {
+    await this.#boss.send(RUNS, { runId } satisfies Payload, { db: fromPrisma(tx) });
+  }
+
+  async announce(tx: Transaction, runId: string): Promise<void> {
+    await tx.$executeRaw`SELECT pg_notify(${CHANNEL}, ${runId})`;
+  }
+
+  /** Takes one run at a time. If `handle` throws, the run is offered again. Returns how to stop. */
+  async work(handle: (runId: string, isLastTry: boolean) => Promise<void>): Promise<() => Promise<void>> {
+    const options = { pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 1, heartbeatRefreshSeconds: 2 };
+    await this.#boss.work<Payload>(RUNS, options, ([job]) => handle(job!.data.runId, job!.retryCount >= ATTEMPTS - 1));
+    return () => this.#boss.offWork(RUNS, { wait: true });
+  }
+
+  async onAbandoned(handle: (runId: string) => Promise<void>): Promise<void> {
+    await this.#boss.work<Payload>(ABANDONED, ([job]) => handle(job!.data.runId));
+  }
+
+  async stop(): Promise<void> {
+    await this.#listener?.close();
+    await this.#boss.stop({ timeout: 5000 });
+  }
+}

@@ -1,0 +1,36 @@
+import { sweepUploads } from './datasets/uploads.ts';
+import type { Registry } from './registry.ts';
+import { WAITING } from './runs/attempt.ts';
+import { ATTEMPTS, SILENCE_SECONDS } from './runs/queue.ts';
+import { UNFINISHED } from './runs/runs.ts';
+
+const INTERVAL_MS = 3000;
+
+/** Clears up after workers that died and uploads that are spent. Any number of processes may run it. */
+export async function startUpkeep(registry: Registry): Promise<Disposable> {
+  await registry.queue.onAbandoned((id) => failAbandoned(registry, id));
+  return setInterval(() => {
+    Promise.all([releaseSilentRuns(registry), sweepUploads(registry)]).catch(registry.report);
+  }, INTERVAL_MS);
+}
+
+/** The queue offers such a run again. This keeps it from showing as running until a worker takes it. */
+async function releaseSilentRuns({ db }: Registry): Promise<void> {
+  const heartbeatAt = { lt: new Date(Date.now() - SILENCE_SECONDS * 1000) };
+  await db.run.updateMany({ where: { status: 'RUNNING', heartbeatAt }, data: WAITING });
+}
+
+async function failAbandoned({ db, queue }: Registry, id: string): Promise<void> {
+  await db.$transaction(async (tx) => {
+    await tx.run.updateMany({
+      where: { id, status: UNFINISHED },
+      data: {
+        status: 'FAILED',
+        errorCode: 'WORKER_LOST',
+        errorMessage: `The run lost its worker ${ATTEMPTS} times. See the workers' logs.`,
+        finishedAt: new Date(),
+      },
+    });
+    await queue.announce(tx, id);
+  });
+}

@@ -1,0 +1,34 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+
+import { authorizeMember, type Caller } from '../access/caller.ts';
+import type { Worker } from '../generated/client.ts';
+import type { Registry } from '../registry.ts';
+import { SILENCE_SECONDS } from '../runs/queue.ts';
+
+const INTERVAL_MS = 2000;
+
+const silentSince = (): Date => new Date(Date.now() - SILENCE_SECONDS * 1000);
+
+/** Lists this process as a worker until disposed of. */
+export async function announceWorker({ db, report }: Registry): Promise<AsyncDisposable> {
+  const id = randomUUID();
+  const touch = async (): Promise<void> => {
+    const seenAt = new Date();
+    await db.worker.upsert({ where: { id }, create: { id, host: hostname(), seenAt }, update: { seenAt } });
+  };
+  await db.worker.deleteMany({ where: { seenAt: { lt: silentSince() } } });
+  await touch();
+  const timer = setInterval(() => void touch().catch(report), INTERVAL_MS);
+  return {
+    async [Symbol.asyncDispose]() {
+      clearInterval(timer);
+      await db.worker.deleteMany({ where: { id } });
+    },
+  };
+}
+
+export async function listWorkers(caller: Caller): Promise<Worker[]> {
+  authorizeMember(caller);
+  return caller.registry.db.worker.findMany({ where: { seenAt: { gte: silentSince() } }, orderBy: { id: 'asc' } });
+}

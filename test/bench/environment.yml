@@ -1,0 +1,10 @@
+# The peers that `npm run bench` measures against. Nothing else needs them.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - pytorch-cpu
+  - numpy
+  - safetensors
+  - scikit-learn
+  - scipy
