@@ -81,7 +81,10 @@ function estimate(measure: Measure, value: number, drawn: number[] | undefined):
     return { value, low: null, high: null, reason };
   }
   const sorted = Float64Array.from(drawn.filter(Number.isFinite)).toSorted();
-  return { value, low: quantile(sorted, 0.025), high: quantile(sorted, 0.975), reason: null };
+  const [low, high] = [quantile(sorted, 0.025), quantile(sorted, 0.975)];
+  // Resamples of a perfect separation are all perfect, which says nothing of unseen rows.
+  if (low === high && (value === 0 || value === 1)) return wilson(value * measure.rarer.rows, measure.rarer.rows);
+  return { value, low, high, reason: null };
 }
 
 /** 1,000, or as few as 200 when each resample has very many values to visit. */

@@ -13,8 +13,8 @@ export interface Page<Node> {
   edges: { cursor: string; node: Node }[];
   nodes: Node[];
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
-  /** A function, so that only callers who want it pay for it. */
-  totalCount: () => Promise<number>;
+  /** Counts the rows of all pages. Only callers who want that pay for it. */
+  count: () => Promise<number>;
 }
 
 type Sortable = string | number | Date;
@@ -44,7 +44,7 @@ export async function paginate<Field extends string, Node extends Record<Field |
     cursor: Buffer.from(JSON.stringify([field, node[field], node.id])).toString('base64url'),
   }));
   const pageInfo = { hasNextPage: found.length > first, endCursor: edges.at(-1)?.cursor ?? null };
-  return { edges, nodes, pageInfo, totalCount: count };
+  return { edges, nodes, pageInfo, count };
 }
 
 interface Table<Where, Node> {

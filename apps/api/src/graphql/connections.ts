@@ -1,5 +1,5 @@
-import type { Direction, PageRequest } from '@credence/registry';
-import { ArgsType, Field, InputType, Int, ObjectType, registerEnumType, type ClassType } from 'type-graphql';
+import type { Direction, Page, PageRequest } from '@credence/registry';
+import { ArgsType, Field, InputType, Int, ObjectType, registerEnumType, Root, type ClassType } from 'type-graphql';
 
 @ObjectType()
 class PageInfo {
@@ -21,7 +21,10 @@ export function connectionOf(name: string, node: () => ClassType): ClassType {
     @Field(() => [Edge]) edges!: Edge[];
     @Field(() => [node()]) nodes!: object[];
     @Field(() => PageInfo) pageInfo!: PageInfo;
-    @Field(() => Int, { description: 'Across all pages.' }) totalCount!: number;
+    @Field(() => Int, { description: 'Across all pages.' })
+    totalCount(@Root() page: Page<object>): Promise<number> {
+      return page.count();
+    }
   }
   return Connection;
 }

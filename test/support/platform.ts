@@ -1,0 +1,99 @@
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+import getPort from 'get-port';
+
+const CLI = fileURLToPath(new URL('../../apps/cli/dist/main.js', import.meta.url));
+
+export interface Outcome {
+  status: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** The built `credence` command, with a home and a working folder of its own. */
+export class Sandbox implements AsyncDisposable {
+  readonly folder = mkdtempSync(join(tmpdir(), 'credence-test-'));
+  readonly home = join(this.folder, 'home');
+  /** Nothing of a real installation's gets in. */
+  readonly env: NodeJS.ProcessEnv = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CREDENCE_'))),
+    CREDENCE_HOME: this.home,
+  };
+  #up: ChildProcess | undefined;
+
+  write(name: string, content: string): string {
+    writeFileSync(join(this.folder, name), content);
+    return name;
+  }
+
+  spawn(...args: string[]): ChildProcess {
+    return spawn(process.execPath, [CLI, ...args], { cwd: this.folder, env: this.env });
+  }
+
+  run(...args: string[]): Promise<Outcome> {
+    return new Promise((resolve) => {
+      execFile(process.execPath, [CLI, ...args], { cwd: this.folder, env: this.env }, (error, stdout, stderr) =>
+        resolve({ status: Number(error?.code ?? 0), stdout, stderr }),
+      );
+    });
+  }
+
+  /** Runs a command that should succeed, with `--json`. */
+  async json<Result = any>(...args: string[]): Promise<Result> {
+    const { status, stdout, stderr } = await this.run(...args, '--json');
+    if (status !== 0) throw new Error(`credence ${args.join(' ')} failed:\n${stderr}`);
+    return JSON.parse(stdout) as Result;
+  }
+
+  /** Runs `credence up` until it prints its sign-in link. */
+  async start(...args: string[]): Promise<{ link: string; output: string }> {
+    const child = this.spawn('up', '--port', String(await getPort()), ...args);
+    this.#up = child;
+    let output = '';
+    return new Promise((resolve, reject) => {
+      for (const stream of [child.stdout!, child.stderr!]) {
+        stream.on('data', (chunk: Buffer) => {
+          output += chunk.toString();
+          const [, link] = /^ {2}(http:\S+)\n/m.exec(output) ?? [];
+          if (link) resolve({ link, output });
+        });
+      }
+      child.on('close', () => reject(new Error(`credence up ended:\n${output}`)));
+    });
+  }
+
+  /** Returns the exit status of `credence up`. */
+  async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
+    const child = this.#up;
+    if (child?.kill(signal)) await once(child, 'exit');
+    return child?.exitCode ?? null;
+  }
+
+  /** The processes below `credence up`. */
+  processes(parent = this.#up!.pid!): { pid: number; command: string }[] {
+    const children = readProc(`${parent}/task/${parent}/children`).split(' ').filter(Boolean).map(Number);
+    return children.flatMap((pid) => [{ pid, command: readProc(`${pid}/cmdline`) }, ...this.processes(pid)]);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.stop();
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}
+
+/** False for a zombie too, which has no command line. */
+export const isAlive = (pid: number): boolean => readProc(`${pid}/cmdline`) !== '';
+
+/** Empty if the process has gone. */
+function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
