@@ -1,7 +1,14 @@
 import { defineConfig, type UserConfig } from 'tsdown';
 
 /** These find their own files by path, or are optional and not installed. */
-const UNBUNDLED = [/^@duckdb\//, /^@tensorflow\//, /^@prisma\/client/, 'pino', 'pg-native', 'class-validator'];
+const UNBUNDLED = [
+  /^@duckdb\//,
+  /^@tensorflow\//,
+  /^@prisma\/client/,
+  'pino',
+  'pg-native',
+  'class-validator',
+];
 
 /** An app is bundled with its libraries, which starts several times faster than loading each file. */
 export const bundleApp = (...entry: string[]): UserConfig =>

@@ -6,7 +6,15 @@ import { ensureEnvironment } from './conda.js';
 import { root, step } from './shell.js';
 import { sha256, unlessCurrent } from './stamps.js';
 
-const SOURCES = ['apps', 'libs', 'prisma', 'schema.graphql', 'infra/bundling.ts', 'tsconfig.base.json', 'turbo.json'];
+const SOURCES = [
+  'apps',
+  'libs',
+  'prisma',
+  'schema.graphql',
+  'infra/bundling.ts',
+  'tsconfig.base.json',
+  'turbo.json',
+];
 const NOT_SOURCE = /^(\..*|node_modules|dist|out|generated|next-env\.d\.ts|.*\.test\.ts)$/;
 const BUILT = ['apps/api/dist', 'apps/cli/dist', 'apps/worker/dist', 'apps/web/out'];
 

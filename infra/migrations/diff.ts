@@ -16,7 +16,11 @@ interface Glue extends WebAssembly.ModuleImports {
  * It uses Prisma's WebAssembly engine, because the native one must be downloaded.
  * @param connectionString Any PostgreSQL. The engine insists on one, and changes nothing in it.
  */
-export async function diffSchemas(from: string, to: string, connectionString: string): Promise<string | undefined> {
+export async function diffSchemas(
+  from: string,
+  to: string,
+  connectionString: string,
+): Promise<string | undefined> {
   const entry = import.meta.resolve('@prisma/schema-engine-wasm');
   const glue = (await import(new URL('schema_engine_bg.js', entry).href)) as Glue;
   const bytes = readFileSync(new URL('schema_engine_bg.wasm', entry));
@@ -24,9 +28,18 @@ export async function diffSchemas(from: string, to: string, connectionString: st
   glue.__wbg_set_wasm(instance.exports);
   (instance.exports.__wbindgen_start as () => void)();
 
-  const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaPg({ connectionString, allowExitOnIdle: true }));
-  const engine = await glue.SchemaEngine.new({ datamodels: [['schema.prisma', to]] }, () => {}, adapter);
-  const side = (content: string) => ({ tag: 'schemaDatamodel' as const, files: [{ path: 'schema.prisma', content }] });
+  const adapter = bindMigrationAwareSqlAdapterFactory(
+    new PrismaPg({ connectionString, allowExitOnIdle: true }),
+  );
+  const engine = await glue.SchemaEngine.new(
+    { datamodels: [['schema.prisma', to]] },
+    () => {},
+    adapter,
+  );
+  const side = (content: string) => ({
+    tag: 'schemaDatamodel' as const,
+    files: [{ path: 'schema.prisma', content }],
+  });
   const { exitCode, stdout } = await engine.diff({
     from: side(from),
     to: side(to),

@@ -10,10 +10,15 @@ const SCHEMA = 'prisma/schema.prisma';
 const SNAPSHOT = `${FOLDER}/snapshot.prisma`;
 
 const [name = ''] = process.argv.slice(2);
-if (!/^[a-z0-9_]+$/.test(name)) throw new Error('Name the migration in lower case: npm run migration -- add_aliases');
+if (!/^[a-z0-9_]+$/.test(name))
+  throw new Error('Name the migration in lower case: npm run migration -- add_aliases');
 
 await using storage = await startStorage();
-const sql = await diffSchemas(readFileSync(SNAPSHOT, 'utf8'), readFileSync(SCHEMA, 'utf8'), storage.settings.CREDENCE_DATABASE_URL);
+const sql = await diffSchemas(
+  readFileSync(SNAPSHOT, 'utf8'),
+  readFileSync(SCHEMA, 'utf8'),
+  storage.settings.CREDENCE_DATABASE_URL,
+);
 if (sql) {
   const number = readdirSync(FOLDER).filter((entry) => /^\d/.test(entry)).length + 1;
   const folder = `${FOLDER}/${String(number).padStart(4, '0')}_${name}`;

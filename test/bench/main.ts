@@ -26,7 +26,8 @@ interface RunRecord {
 }
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >>> 1]!;
-const valueOf = ({ metrics }: Trained, name: string): number => metrics.find((each) => each.name === name)!.value!;
+const valueOf = ({ metrics }: Trained, name: string): number =>
+  metrics.find((each) => each.name === name)!.value!;
 const row = (...cells: (string | number)[]): void => console.log(`| ${cells.join(' | ')} |`);
 
 function heading(...titles: string[]): void {
@@ -43,7 +44,14 @@ async function timed<T>(work: () => Promise<T>): Promise<[T, string]> {
 
 /** With default options, each time in a new home. */
 async function fileToVersion(csv: string): Promise<void> {
-  heading('Seed', 'AUC', 'Accuracy', 'AURC', '`dataset add` to evaluated version', 'Restart to ready');
+  heading(
+    'Seed',
+    'AUC',
+    'Accuracy',
+    'AURC',
+    '`dataset add` to evaluated version',
+    'Restart to ready',
+  );
   for (const seed of SEEDS) {
     await using sandbox = new Sandbox();
     await sandbox.start();
@@ -53,7 +61,12 @@ async function fileToVersion(csv: string): Promise<void> {
     });
     await sandbox.stop();
     const [, restart] = await timed(() => sandbox.start());
-    row(seed, ...['auc', 'accuracy', 'aurc'].map((name) => valueOf(trained, name).toFixed(4)), wait, restart);
+    row(
+      seed,
+      ...['auc', 'accuracy', 'aurc'].map((name) => valueOf(trained, name).toFixed(4)),
+      wait,
+      restart,
+    );
   }
 }
 
@@ -68,23 +81,47 @@ async function againstPyTorch(csv: string): Promise<void> {
   for (const [method, settings] of Object.entries(SETTINGS)) {
     const pairs: Timing[][] = [];
     for (const seed of SEEDS) {
-      const args = ['--method', method, '--seed', String(seed), ...settings.flatMap((each) => ['--set', each])];
+      const args = [
+        '--method',
+        method,
+        '--seed',
+        String(seed),
+        ...settings.flatMap((each) => ['--set', each]),
+      ];
       const trained = await sandbox.json<Trained>('train', 'diabetes', '--model', 'risk', ...args);
       const query = `{ run(id: "${trained.run}") { options history { seconds validationLoss } } }`;
       const { options, history } = (await sandbox.json<RunRecord>('query', query)).data.run;
       const validationLoss = Math.min(...history.map((epoch) => epoch.validationLoss));
-      const ours = { seconds: history.at(-1)!.seconds, accuracy: valueOf(trained, 'accuracy'), validationLoss };
+      const ours = {
+        seconds: history.at(-1)!.seconds,
+        accuracy: valueOf(trained, 'accuracy'),
+        validationLoss,
+      };
       const theirs = trainInPyTorch(arrays, method, seed, options);
-      if (Math.abs(ours.accuracy - theirs.accuracy) > 0.005) throw new Error(`${method}: the two sides' accuracies differ.`);
+      if (Math.abs(ours.accuracy - theirs.accuracy) > 0.005)
+        throw new Error(`${method}: the two sides' accuracies differ.`);
       pairs.push([ours, theirs]);
       version = theirs.version;
     }
-    const both = (key: keyof Timing): number[] => [0, 1].map((side) => median(pairs.map((pair) => pair[side]![key])));
-    const shown = (key: keyof Timing): string => both(key).map((value) => value.toFixed(4)).join(' and ');
+    const both = (key: keyof Timing): number[] =>
+      [0, 1].map((side) => median(pairs.map((pair) => pair[side]![key])));
+    const shown = (key: keyof Timing): string =>
+      both(key)
+        .map((value) => value.toFixed(4))
+        .join(' and ');
     const [ours = 0, theirs = 0] = both('seconds');
-    row(method, `${ours.toFixed(1)} s`, `${theirs.toFixed(1)} s`, `${(theirs / ours).toFixed(1)}x`, shown('validationLoss'), shown('accuracy'));
+    row(
+      method,
+      `${ours.toFixed(1)} s`,
+      `${theirs.toFixed(1)} s`,
+      `${(theirs / ours).toFixed(1)}x`,
+      shown('validationLoss'),
+      shown('accuracy'),
+    );
   }
-  console.log(`\n${availableParallelism()} cores of ${cpus()[0]?.model}; PyTorch ${version}; medians of ${SEEDS.length} seeds.`);
+  console.log(
+    `\n${availableParallelism()} cores of ${cpus()[0]?.model}; PyTorch ${version}; medians of ${SEEDS.length} seeds.`,
+  );
 }
 
 const folder = process.argv[2] && resolve(process.env.INIT_CWD ?? '.', process.argv[2]);
@@ -93,6 +130,8 @@ if (folder && found) {
   await fileToVersion(resolve(folder, found));
   await againstPyTorch(resolve(folder, found));
 } else {
-  console.error(`Name a folder that holds ${FILE}: npm run bench -- FOLDER\ndocs/performance.md says where to get it.`);
+  console.error(
+    `Name a folder that holds ${FILE}: npm run bench -- FOLDER\ndocs/performance.md says where to get it.`,
+  );
   process.exitCode = 1;
 }

@@ -3,7 +3,13 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { featuresOf, matchColumns, type NamedArrays } from '@credence/contracts';
-import { fitPreprocessing, ingestTable, openDatabase, readLabelledSamples, readRows } from '@credence/data';
+import {
+  fitPreprocessing,
+  ingestTable,
+  openDatabase,
+  readLabelledSamples,
+  readRows,
+} from '@credence/data';
 
 import { encodeSafetensors } from '../../libs/methods/src/bundles/safetensors.ts';
 
@@ -14,7 +20,11 @@ export interface Timing {
 }
 
 /** Saves the very inputs and splits that Credence trains on, and returns the file's path. */
-export async function exportForPeer(source: string, label: string, folder: string): Promise<string> {
+export async function exportForPeer(
+  source: string,
+  label: string,
+  folder: string,
+): Promise<string> {
   const file = join(folder, 'table.parquet');
   const options = { label, task: null, drop: [], keep: [] };
   const profile = await ingestTable({ source, options, earlier: [], target: file });
@@ -22,7 +32,11 @@ export async function exportForPeer(source: string, label: string, folder: strin
   const features = featuresOf(profile);
   using db = await openDatabase();
   const { columns } = await readRows(db, file, matchColumns(features, table), ['train']);
-  const reading = { preprocessing: fitPreprocessing(features, columns), label, classes: profile.classes.map(({ name }) => name) };
+  const reading = {
+    preprocessing: fitPreprocessing(features, columns),
+    label,
+    classes: profile.classes.map(({ name }) => name),
+  };
 
   const arrays: NamedArrays = {};
   for (const split of ['train', 'validation', 'test'] as const) {
@@ -35,9 +49,22 @@ export async function exportForPeer(source: string, label: string, folder: strin
   return path;
 }
 
-export function trainInPyTorch(path: string, method: string, seed: number, options: object): Timing & { version: string } {
-  const args = [join(import.meta.dirname, 'tabular.py'), path, method, String(seed), JSON.stringify(options)];
+export function trainInPyTorch(
+  path: string,
+  method: string,
+  seed: number,
+  options: object,
+): Timing & { version: string } {
+  const args = [
+    join(import.meta.dirname, 'tabular.py'),
+    path,
+    method,
+    String(seed),
+    JSON.stringify(options),
+  ];
   // A pinned OpenBLAS kernel would slow the peer.
   const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
-  return JSON.parse(execFileSync(process.env.PEER_PYTHON!, args, { encoding: 'utf8', env })) as Timing & { version: string };
+  return JSON.parse(
+    execFileSync(process.env.PEER_PYTHON!, args, { encoding: 'utf8', env }),
+  ) as Timing & { version: string };
 }

@@ -1,6 +1,6 @@
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -21,7 +21,9 @@ export class Sandbox implements AsyncDisposable {
   readonly home = join(this.folder, 'home');
   /** Nothing of a real installation's gets in. */
   readonly env: NodeJS.ProcessEnv = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CREDENCE_'))),
+    ...Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !name.startsWith('CREDENCE_')),
+    ),
     CREDENCE_HOME: this.home,
   };
   #up: ChildProcess | undefined;
@@ -37,8 +39,11 @@ export class Sandbox implements AsyncDisposable {
 
   run(...args: string[]): Promise<Outcome> {
     return new Promise((resolve) => {
-      execFile(process.execPath, [CLI, ...args], { cwd: this.folder, env: this.env }, (error, stdout, stderr) =>
-        resolve({ status: Number(error?.code ?? 0), stdout, stderr }),
+      execFile(
+        process.execPath,
+        [CLI, ...args],
+        { cwd: this.folder, env: this.env },
+        (error, stdout, stderr) => resolve({ status: Number(error?.code ?? 0), stdout, stderr }),
       );
     });
   }
@@ -76,8 +81,14 @@ export class Sandbox implements AsyncDisposable {
 
   /** The processes below `credence up`. */
   processes(parent = this.#up!.pid!): { pid: number; command: string }[] {
-    const children = readProc(`${parent}/task/${parent}/children`).split(' ').filter(Boolean).map(Number);
-    return children.flatMap((pid) => [{ pid, command: readProc(`${pid}/cmdline`) }, ...this.processes(pid)]);
+    const all = readdirSync('/proc').map(Number).filter(Boolean);
+    const children = all.filter((pid) =>
+      readProc(`${pid}/status`).includes(`\nPPid:\t${parent}\n`),
+    );
+    return children.flatMap((pid) => [
+      { pid, command: readProc(`${pid}/cmdline`) },
+      ...this.processes(pid),
+    ]);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -10,6 +10,9 @@ export function connect(): Client {
     return new Client(url, apiKey);
   }
   const running = findRunning();
-  if (!running) throw new Error(`Credence is not running in ${home}. Start it with "npm start" or "credence up".`);
+  if (!running)
+    throw new Error(
+      `Credence is not running in ${home}. Start it with "npm start" or "credence up".`,
+    );
   return new Client(running.url, apiKey || running.apiKey);
 }

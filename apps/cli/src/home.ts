@@ -8,7 +8,12 @@ import { z } from 'zod';
 /** Where `credence up` keeps everything. */
 export const home = resolve(process.env.CREDENCE_HOME || envPaths('credence', { suffix: '' }).data);
 
-const secrets = z.object({ database: z.string(), objects: z.string(), sessions: z.string(), adminKey: z.string() });
+const secrets = z.object({
+  database: z.string(),
+  objects: z.string(),
+  sessions: z.string(),
+  adminKey: z.string(),
+});
 export type Secrets = z.infer<typeof secrets>;
 
 const running = z.object({ pid: z.int(), url: z.string() });
@@ -17,7 +22,8 @@ const SECRETS_FILE = join(home, 'secrets.json');
 /** Exists while the platform runs. */
 export const RUNNING_FILE = join(home, 'running.json');
 
-const read = <T>(path: string, schema: z.ZodType<T>): T => schema.parse(JSON.parse(readFileSync(path, 'utf8')));
+const read = <T>(path: string, schema: z.ZodType<T>): T =>
+  schema.parse(JSON.parse(readFileSync(path, 'utf8')));
 
 /** For the owner's eyes only, and never half written. */
 function write(path: string, value: object): void {
@@ -29,7 +35,12 @@ const secret = (): string => randomBytes(32).toString('hex');
 
 export function ensureSecrets(): Secrets {
   if (!existsSync(SECRETS_FILE)) {
-    write(SECRETS_FILE, { database: secret(), objects: secret(), sessions: secret(), adminKey: `credence_${secret()}` });
+    write(SECRETS_FILE, {
+      database: secret(),
+      objects: secret(),
+      sessions: secret(),
+      adminKey: `credence_${secret()}`,
+    });
   }
   return read(SECRETS_FILE, secrets);
 }
@@ -41,5 +52,7 @@ export function findRunning(): { url: string; apiKey: string } | undefined {
   if (!existsSync(RUNNING_FILE)) return undefined;
   const { pid, url } = read(RUNNING_FILE, running);
   // After a crash the port may be another program's, which must not be sent the key.
-  return existsSync(`/proc/${pid}`) ? { url, apiKey: read(SECRETS_FILE, secrets).adminKey } : undefined;
+  return existsSync(`/proc/${pid}`)
+    ? { url, apiKey: read(SECRETS_FILE, secrets).adminKey }
+    : undefined;
 }

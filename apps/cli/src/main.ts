@@ -10,8 +10,11 @@ import { status } from './commands/status.ts';
 import { train } from './commands/train.ts';
 import { up } from './commands/up.ts';
 
-const program = new Command('credence').description('A model registry that knows when a model should not be trusted.');
-for (const command of [up, status, dashboard, dataset, train, evaluate, compare, query]) program.addCommand(command);
+const program = new Command('credence').description(
+  'A model registry that knows when a model should not be trusted.',
+);
+for (const command of [up, status, dashboard, dataset, train, evaluate, compare, query])
+  program.addCommand(command);
 
 try {
   await program.parseAsync();

@@ -8,10 +8,18 @@ import { print } from './terminal/output.ts';
 import { progressLine } from './terminal/progress.ts';
 
 /** Shows a run's progress until it succeeds. If `stopping` aborts first, the run is cancelled. */
-export async function follow(client: Client, id: string, title: string, stopping: AbortSignal): Promise<void> {
+export async function follow(
+  client: Client,
+  id: string,
+  title: string,
+  stopping: AbortSignal,
+): Promise<void> {
   using progress = progressLine(title);
   // A run that has just ended cannot be cancelled, and its own ending is then what to report.
-  using _cancel = addAbortListener(stopping, () => void client.request(RunCancelDocument, { id }).catch(() => {}));
+  using _cancel = addAbortListener(
+    stopping,
+    () => void client.request(RunCancelDocument, { id }).catch(() => {}),
+  );
   await client.waitForRun(id, progress.show);
 }
 

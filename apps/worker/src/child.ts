@@ -3,7 +3,14 @@ import { addAbortListener, once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 
 import { TENSORFLOW_ENV } from '@credence/compute/process';
-import { CredenceError, jobMessage, type Job, type JobMessage, type JobResult, type Progress } from '@credence/contracts';
+import {
+  CredenceError,
+  jobMessage,
+  type Job,
+  type JobMessage,
+  type JobResult,
+  type Progress,
+} from '@credence/contracts';
 
 const JOB_SCRIPT = fileURLToPath(new URL('job.js', import.meta.url));
 
@@ -29,7 +36,8 @@ export async function performInChild<J extends Job>(
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
   });
   using _kill = addAbortListener(signal, () => child.kill('SIGKILL'));
-  for (const stream of [child.stdout, child.stderr]) stream!.setEncoding('utf8').on('data', onOutput);
+  for (const stream of [child.stdout, child.stderr])
+    stream!.setEncoding('utf8').on('data', onOutput);
 
   let outcome: Exclude<JobMessage, { type: 'progress' }> | undefined;
   child.on('message', (raw) => {

@@ -19,7 +19,11 @@ interface Circumstances {
 }
 
 /** Does a run and records how it ended. Throws if the queue should offer it again. */
-export async function handleRun(registry: Registry, runId: string, circumstances: Circumstances): Promise<void> {
+export async function handleRun(
+  registry: Registry,
+  runId: string,
+  circumstances: Circumstances,
+): Promise<void> {
   const { isLastTry, stopping, log } = circumstances;
   const attempt = await Attempt.claim(registry, runId);
   if (!attempt) return;
@@ -34,7 +38,9 @@ export async function handleRun(registry: Registry, runId: string, circumstances
     log.warn(error);
     if (error instanceof CredenceError) return attempt.fail(error);
     if (isLastTry) {
-      return attempt.fail(new CredenceError('INTERNAL', `The run failed on every try. ${messageOf(error)}`));
+      return attempt.fail(
+        new CredenceError('INTERNAL', `The run failed on every try. ${messageOf(error)}`),
+      );
     }
     await attempt.release();
     throw error;
@@ -53,7 +59,8 @@ async function execute(attempt: Attempt, stopping: AbortSignal): Promise<void> {
         folder: folder.path,
         signal: AbortSignal.any([stopping, heartbeat.superseded]),
         onProgress: heartbeat.report,
-        onOutput: (text) => (attempt.log = (attempt.log + text.replaceAll('\0', '')).slice(-LOG_TAIL)),
+        onOutput: (text) =>
+          (attempt.log = (attempt.log + text.replaceAll('\0', '')).slice(-LOG_TAIL)),
       });
     },
   });

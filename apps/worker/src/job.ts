@@ -1,9 +1,19 @@
 // The entry point of a job's process. Its working folder holds the inputs and takes the outputs.
 import { once } from 'node:events';
 
-import { CredenceError, job, messageOf, OUTPUT_FILES, type Job, type JobMessage, type JobResult, type Progress } from '@credence/contracts';
+import {
+  CredenceError,
+  job,
+  messageOf,
+  OUTPUT_FILES,
+  type Job,
+  type JobMessage,
+  type JobResult,
+  type Progress,
+} from '@credence/contracts';
 
-const report = (progress: Progress): void => void process.send!({ type: 'progress', progress } satisfies JobMessage);
+const report = (progress: Progress): void =>
+  void process.send!({ type: 'progress', progress } satisfies JobMessage);
 
 /** Loads only what the job needs: TensorFlow takes half a second. */
 async function perform(work: Job): Promise<JobResult> {
@@ -11,14 +21,18 @@ async function perform(work: Job): Promise<JobResult> {
   report({ stage: 'reading' });
   const { ingestTable } = await import('@credence/data');
   const { file: source, options, earlier } = work;
-  return { kind: 'ingest', profile: await ingestTable({ source, options, earlier, target: OUTPUT_FILES.table }) };
+  return {
+    kind: 'ingest',
+    profile: await ingestTable({ source, options, earlier, target: OUTPUT_FILES.table }),
+  };
 }
 
 async function outcomeOf(work: unknown): Promise<JobMessage> {
   try {
     return { type: 'done', result: await perform(job.parse(work)) };
   } catch (error) {
-    if (error instanceof CredenceError) return { type: 'failed', code: error.code, message: error.message };
+    if (error instanceof CredenceError)
+      return { type: 'failed', code: error.code, message: error.message };
     console.error(error);
     return { type: 'failed', code: 'INTERNAL', message: messageOf(error) };
   }

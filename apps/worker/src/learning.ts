@@ -1,12 +1,21 @@
 import { readFile, writeFile } from 'node:fs/promises';
 
 import { describeEnvironment, traced } from '@credence/compute';
-import { OUTPUT_FILES, type EvaluateJob, type JobResult, type Progress, type TrainJob } from '@credence/contracts';
+import {
+  OUTPUT_FILES,
+  type EvaluateJob,
+  type JobResult,
+  type Progress,
+  type TrainJob,
+} from '@credence/contracts';
 import { openDatabase } from '@credence/data';
 import { evaluateBundle, fitBundle, packBundle, unpackBundle } from '@credence/methods';
 
 /** The jobs that need TensorFlow. */
-export async function perform(job: TrainJob | EvaluateJob, report: (progress: Progress) => void): Promise<JobResult> {
+export async function perform(
+  job: TrainJob | EvaluateJob,
+  report: (progress: Progress) => void,
+): Promise<JobResult> {
   report({ stage: 'preparing', environment: describeEnvironment() });
   using db = await openDatabase();
   const workbench = { db, executor: traced };
@@ -20,8 +29,13 @@ export async function perform(job: TrainJob | EvaluateJob, report: (progress: Pr
 
   report({ stage: 'evaluating' });
   // A new version is measured from its file too, so the figures are those of the stored bytes.
-  const bundle = unpackBundle(await readFile(job.kind === 'train' ? OUTPUT_FILES.bundle : job.bundle));
-  const test = job.kind === 'train' ? { ...job, trainedOn: job.dataset, split: 'test' as const } : job;
+  const bundle = unpackBundle(
+    await readFile(job.kind === 'train' ? OUTPUT_FILES.bundle : job.bundle),
+  );
+  const test =
+    job.kind === 'train' ? { ...job, trainedOn: job.dataset, split: 'test' as const } : job;
   const evaluation = await evaluateBundle(workbench, bundle, test, OUTPUT_FILES.predictions);
-  return job.kind === 'train' ? { kind: 'train', manifest: bundle.manifest, evaluation } : { kind: 'evaluate', evaluation };
+  return job.kind === 'train'
+    ? { kind: 'train', manifest: bundle.manifest, evaluation }
+    : { kind: 'evaluate', evaluation };
 }

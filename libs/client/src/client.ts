@@ -13,7 +13,9 @@ export class ApiError extends Error {
   }
 }
 
-export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variables> & { toString(): string };
+export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variables> & {
+  toString(): string;
+};
 
 export type RunState = RunProgressSubscription['run'];
 
@@ -63,14 +65,25 @@ export class Client {
   /** Streams a file to the server, and returns the id to give to `datasetAdd`. */
   async upload(project: string, file: Blob): Promise<string> {
     const path = `/projects/${encodeURIComponent(project)}/uploads`;
-    const { id } = await this.#fetch<{ id: string }>(path, { method: 'PUT', headers: this.#headers, body: file });
+    const { id } = await this.#fetch<{ id: string }>(path, {
+      method: 'PUT',
+      headers: this.#headers,
+      body: file,
+    });
     return id;
   }
 
   /** Follows a run to its end. Throws unless it succeeds. */
   async waitForRun(id: string, onProgress?: (state: RunState) => void): Promise<void> {
-    const stream = createStreamClient({ url: `${this.url}/graphql/stream`, headers: this.#headers, retryAttempts: 3 });
-    const states = stream.iterate<RunProgressSubscription>({ query: RunProgressDocument.toString(), variables: { id } });
+    const stream = createStreamClient({
+      url: `${this.url}/graphql/stream`,
+      headers: this.#headers,
+      retryAttempts: 3,
+    });
+    const states = stream.iterate<RunProgressSubscription>({
+      query: RunProgressDocument.toString(),
+      variables: { id },
+    });
     try {
       for await (const { data, errors } of states) {
         if (!data) throw failure(errors![0]!);
@@ -83,7 +96,10 @@ export class Client {
     } catch (error) {
       if (error instanceof ApiError) throw error;
     }
-    throw new ApiError('UNREACHABLE', `Lost contact with ${this.url}. Run ${id} goes on when Credence is back.`);
+    throw new ApiError(
+      'UNREACHABLE',
+      `Lost contact with ${this.url}. Run ${id} goes on when Credence is back.`,
+    );
   }
 
   async #fetch<Body>(path: string, init: RequestInit): Promise<Body> {
@@ -91,7 +107,10 @@ export class Client {
     const body = (await fetch(this.url + path, { ...init, redirect: 'error', window: null })
       .then((response) => response.json())
       .catch(() => {
-        throw new ApiError('UNREACHABLE', `Credence does not answer at ${this.url}. Is "credence up" running?`);
+        throw new ApiError(
+          'UNREACHABLE',
+          `Credence does not answer at ${this.url}. Is "credence up" running?`,
+        );
       })) as Body & { errors?: Failure[] };
     if (body.errors?.[0]) throw failure(body.errors[0]);
     return body;

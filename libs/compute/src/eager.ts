@@ -5,6 +5,9 @@ import { tf } from './native/addon.ts';
 
 const copy = (tensors: Tensor[]): Tensor[] => tensors.map((tensor) => tf.clone(tensor));
 
+/** A copy that outlives the caller's scope. */
+const hold = (tensors: Tensor[]): Tensor[] => copy(tensors).map((tensor) => tf.keep(tensor));
+
 /** Runs each op as it comes. The tests hold the tracer to these results. */
 export const eager: Executor = {
   compile: (fn) => ({
@@ -13,8 +16,8 @@ export const eager: Executor = {
   }),
 
   loop(spec) {
-    let state = copy(spec.state);
-    const data = copy(spec.data);
+    let state = hold(spec.state);
+    const data = hold(spec.data);
     return {
       run(feeds, steps) {
         let total = 0;
@@ -24,7 +27,7 @@ export const eager: Executor = {
             const rows = feeds.map((feed) => tf.gather(feed, tf.scalar(i, 'int32')));
             const next = spec.step(previous, data, rows);
             total += next.loss.dataSync()[0]!;
-            return copy(next.state);
+            return hold(next.state);
           });
           tf.dispose(previous);
         }

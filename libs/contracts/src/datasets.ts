@@ -6,7 +6,10 @@ export type Split = (typeof SPLITS)[number];
 export const task = z.enum(['classification', 'regression']);
 export type Task = z.infer<typeof task>;
 
-const columnName = z.string().max(1000).refine((name) => !name.includes('\0'), 'Has a NUL character');
+const columnName = z
+  .string()
+  .max(1000)
+  .refine((name) => !name.includes('\0'), 'Has a NUL character');
 
 /** How to read a table. A column is a name or, failing that, a position counted from 1. */
 export const tableOptions = z.object({

@@ -10,7 +10,8 @@ export function categoryFinder(categories: string[]): (cell: string | number) =>
     let index = found.get(cell);
     if (index === undefined) {
       index = indexOfName(categories, String(cell));
-      if (index === -1) index = categories.findIndex((category) => Number(category) === Number(cell));
+      if (index === -1)
+        index = categories.findIndex((category) => Number(category) === Number(cell));
       found.set(cell, index);
     }
     return index;

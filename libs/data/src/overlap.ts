@@ -17,7 +17,9 @@ export async function countFittedRows(
   trainedOn: StoredTable,
   preprocessing: Preprocessing,
 ): Promise<number> {
-  const fitted = new Set(fingerprints(await readSamples(db, trainedOn, preprocessing, ['train', 'validation'])));
+  const fitted = new Set(
+    fingerprints(await readSamples(db, trainedOn, preprocessing, ['train', 'validation'])),
+  );
   const rest = await readSamples(db, trainedOn, preprocessing, ['calibration', 'test']);
   const heldOut = new Map(fingerprints(rest).map((print, row) => [rest.keys[row], print]));
   return fingerprints(samples).filter(
@@ -27,5 +29,7 @@ export async function countFittedRows(
 
 function fingerprints({ keys, inputs: { shape, values } }: Samples): string[] {
   const width = shape[1]!;
-  return keys.map((_, row) => hash('sha1', values.subarray(row * width, (row + 1) * width), 'base64'));
+  return keys.map((_, row) =>
+    hash('sha1', values.subarray(row * width, (row + 1) * width), 'base64'),
+  );
 }

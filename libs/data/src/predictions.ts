@@ -31,7 +31,8 @@ export async function writePredictions(
         if (text === null) appender.appendNull();
         else appender.appendVarchar(text);
       }
-      for (let c = 0; c < classes.length; c++) appender.appendDouble(probabilities[row * classes.length + c]!);
+      for (let c = 0; c < classes.length; c++)
+        appender.appendDouble(probabilities[row * classes.length + c]!);
       for (const name of scoreNames) appender.appendDouble(scores[name]![row]!);
       appender.endRow();
     }
@@ -46,5 +47,7 @@ export async function writePredictions(
 /** DuckDB's names ignore case, so of the classes "A" and "a" the second gets its index as a suffix. */
 function probabilityColumns(classes: string[]): string[] {
   const folded = classes.map((name) => name.toLowerCase());
-  return classes.map((name, i) => (folded.indexOf(folded[i]!) === i ? `p_${name}` : `p_${name}#${i}`));
+  return classes.map((name, i) =>
+    folded.indexOf(folded[i]!) === i ? `p_${name}` : `p_${name}#${i}`,
+  );
 }

@@ -6,8 +6,8 @@ import type { Cell } from './rows.ts';
 
 /** A text column's commonest values get an input each. */
 const MOST_CATEGORIES = 100;
-/** In standard deviations. Beyond this, squared errors could overflow float32. */
-const FURTHEST = 1e6;
+/** In standard deviations. */
+const LINEAR_WITHIN = 2;
 
 const shared = {
   name: z.string(),
@@ -27,7 +27,10 @@ export const preprocessing = z.object({ features: z.array(feature) });
 export type Preprocessing = z.infer<typeof preprocessing>;
 
 /** @param cells The training split of each column. */
-export function fitPreprocessing(columns: Pick<Column, 'name' | 'type'>[], cells: Cell[][]): Preprocessing {
+export function fitPreprocessing(
+  columns: Pick<Column, 'name' | 'type'>[],
+  cells: Cell[][],
+): Preprocessing {
   const features = columns.map(({ name, type }, i): Feature => {
     const present = cells[i]!.filter((cell) => cell !== null);
     const flagsMissing = present.length < cells[i]!.length;
@@ -55,6 +58,15 @@ function commonest(values: string[]): string[] {
     .slice(0, MOST_CATEGORIES);
 }
 
+/**
+ * Leaves ordinary values as they are, and lets extreme ones grow only as a logarithm. Squared errors
+ * would otherwise be ruled by a rare value in a sparse column.
+ */
+function softenTails(value: number): number {
+  const excess = Math.abs(value) - LINEAR_WITHIN;
+  return excess > 0 ? Math.sign(value) * (LINEAR_WITHIN + Math.log1p(excess)) : value;
+}
+
 const widthOf = (each: Feature): number =>
   (each.type === 'number' ? 1 : each.categories.length + 1) + Number(each.flagsMissing);
 
@@ -73,7 +85,7 @@ export function encode({ features }: Preprocessing, cells: Cell[][]): FloatArray
         // With no flag of its own, a missing category counts as an unseen one.
         if (each.flagsMissing || each.type === 'text') values[at + last] = 1;
       } else if (each.type === 'number') {
-        values[at] = Math.max(-FURTHEST, Math.min(FURTHEST, (Number(cell) - each.mean) / each.scale));
+        values[at] = softenTails((Number(cell) - each.mean) / each.scale);
       } else {
         const category = find(cell);
         values[at + (category === -1 ? each.categories.length : category)] = 1;

@@ -50,7 +50,10 @@ export async function readLabelledSamples(
   splits: readonly Split[],
 ): Promise<LabelledSamples> {
   const positions = [matchLabel(label, table), ...matchColumns(preprocessing.features, table)];
-  const { keys, columns: [cells = [], ...columns] } = await readRows(db, table.file, positions, splits);
+  const {
+    keys,
+    columns: [cells = [], ...columns],
+  } = await readRows(db, table.file, positions, splits);
   const find = categoryFinder(classes);
   const labels = Int32Array.from(cells, (cell) => (cell === null ? -1 : find(cell)));
   if (labels.includes(-1)) {

@@ -1,4 +1,9 @@
-import { DEFAULT_OPERATING_POINT, SPLITS, type EvaluateJob, type EvaluationSummary } from '@credence/contracts';
+import {
+  DEFAULT_OPERATING_POINT,
+  SPLITS,
+  type EvaluateJob,
+  type EvaluationSummary,
+} from '@credence/contracts';
 import {
   countFittedRows,
   readLabelledSamples,
@@ -23,9 +28,18 @@ export async function evaluateBundle(
   const { label, classes, oodScore } = manifest;
   const splits = split === 'all' ? SPLITS : [split];
   const samples = await readLabelledSamples(db, dataset, { preprocessing, label, classes }, splits);
-  using predictor = createPredictor(executor, methodNamed(manifest.method), model, samples.inputs.shape[1]!);
+  using predictor = createPredictor(
+    executor,
+    methodNamed(manifest.method),
+    model,
+    samples.inputs.shape[1]!,
+  );
 
-  const familiar = { ...predictor.predict(samples.inputs), keys: samples.keys, labels: samples.labels };
+  const familiar = {
+    ...predictor.predict(samples.inputs),
+    keys: samples.keys,
+    labels: samples.labels,
+  };
   const unfamiliar: (PredictedSet & { ood: string })[] = [];
   for (const table of ood) {
     const { keys, inputs } = await readSamples(db, table, preprocessing);

@@ -1,5 +1,11 @@
 import { train, type Executor, type Samples } from '@credence/compute';
-import { featuresOf, labelOf, matchColumns, type EpochReport, type TrainJob } from '@credence/contracts';
+import {
+  featuresOf,
+  labelOf,
+  matchColumns,
+  type EpochReport,
+  type TrainJob,
+} from '@credence/contracts';
 import {
   fitPreprocessing,
   readLabelledSamples,
@@ -34,8 +40,14 @@ export async function fitBundle(
   const { columns } = await readRows(db, dataset.file, matchColumns(features, dataset), ['train']);
   const preprocessing = fitPreprocessing(features, columns);
   const reading = { preprocessing, label, classes };
-  const training = oneHot(await readLabelledSamples(db, dataset, reading, ['train']), classes.length);
-  const validation = oneHot(await readLabelledSamples(db, dataset, reading, ['validation']), classes.length);
+  const training = oneHot(
+    await readLabelledSamples(db, dataset, reading, ['train']),
+    classes.length,
+  );
+  const validation = oneHot(
+    await readLabelledSamples(db, dataset, reading, ['validation']),
+    classes.length,
+  );
   const width = training.inputs.shape[1]!;
 
   const model = method.fit({

@@ -8,7 +8,12 @@ export interface Predictor extends Disposable {
   predict(inputs: FloatArray): Predictions;
 }
 
-export function createPredictor(executor: Executor, method: Method, model: Model, width: number): Predictor {
+export function createPredictor(
+  executor: Executor,
+  method: Method,
+  model: Model,
+  width: number,
+): Predictor {
   const inference = compileInference(executor, model, [[width]], (forward, x) => {
     const { logits, scores } = method.predict(forward, x);
     return { logits, ...scores };
@@ -17,7 +22,10 @@ export function createPredictor(executor: Executor, method: Method, model: Model
     predict(inputs) {
       const outputs = inference.run(model.weights, inputs);
       if (!Object.values(outputs).every(({ values }) => values.every(Number.isFinite))) {
-        throw new CredenceError('DIVERGED', 'The model overflowed on some rows. Train it with a lower learningRate.');
+        throw new CredenceError(
+          'DIVERGED',
+          'The model overflowed on some rows. Train it with a lower learningRate.',
+        );
       }
       const { logits, ...scores } = outputs;
       return {

@@ -39,7 +39,10 @@ export function predictionMeasures(predictions: LabelledPredictions, wrong: Uint
   ];
 }
 
-function balancedAccuracy({ classes, labels }: LabelledPredictions, wrong: Uint8Array): Measure['compute'] {
+function balancedAccuracy(
+  { classes, labels }: LabelledPredictions,
+  wrong: Uint8Array,
+): Measure['compute'] {
   const tally = tallier({ groups: classes, groupOf: labels }, wrong);
   return (counts) => {
     const { negatives: right, positives: missed } = tally(counts);
@@ -64,7 +67,10 @@ function properScores(predictions: LabelledPredictions): Measure['compute'] {
     (p) => -Math.log(Math.max(p, SMALLEST_PROBABILITY)),
   );
   const brier = Float64Array.from(predictions.labels, (label, row) =>
-    probabilitiesOf(predictions, row).reduce((total, p, c) => total + (p - Number(c === label)) ** 2, 0),
+    probabilitiesOf(predictions, row).reduce(
+      (total, p, c) => total + (p - Number(c === label)) ** 2,
+      0,
+    ),
   );
   return (counts) => [mean(nll, counts), mean(brier, counts)];
 }
@@ -75,7 +81,9 @@ function calibrationError(predictions: LabelledPredictions, wrong: Uint8Array): 
     wrong,
     (_, row) => probabilitiesOf(predictions, row)[predictedClass(predictions, row)]!,
   );
-  const binOf = Uint8Array.from(confidence, (p) => Math.min(Math.floor(p * ECE_BINS), ECE_BINS - 1));
+  const binOf = Uint8Array.from(confidence, (p) =>
+    Math.min(Math.floor(p * ECE_BINS), ECE_BINS - 1),
+  );
   const gap = confidence.map((p, row) => 1 - wrong[row]! - p);
   return (counts) => {
     const gaps = new Float64Array(ECE_BINS);

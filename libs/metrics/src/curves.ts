@@ -7,7 +7,10 @@ const CURVE_POINTS = 200;
 const BINS = 40;
 
 /** The error rate among the most certain rows, at evenly spaced coverages. Ties are as in AURC. */
-export function riskCoverage(scores: Float64Array, wrong: Uint8Array): Omit<RiskCoverageCurve, 'score'> {
+export function riskCoverage(
+  scores: Float64Array,
+  wrong: Uint8Array,
+): Omit<RiskCoverageCurve, 'score'> {
   const rows = scores.length;
   const { negatives, positives } = tallier(rank(scores), wrong)(eachOnce(rows));
   const cumulative = [0];
@@ -25,7 +28,10 @@ export function riskCoverage(scores: Float64Array, wrong: Uint8Array): Omit<Risk
 }
 
 /** Both sets on the same bins, which are logarithmic when linear ones would crowd one set into a few. */
-export function histogram(familiar: Float64Array, ood: Float64Array): Omit<ScoreHistogram, 'score' | 'ood'> {
+export function histogram(
+  familiar: Float64Array,
+  ood: Float64Array,
+): Omit<ScoreHistogram, 'score' | 'ood'> {
   const sets = [familiar.toSorted(), ood.toSorted()];
   const at = (share: number): number[] => sets.map((sorted) => quantile(sorted, share));
   const low = Math.min(...at(0.005));

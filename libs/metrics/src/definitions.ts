@@ -31,7 +31,11 @@ export const METRICS = {
   auc: prediction('AUC', 'higher', 'Area under the ROC curve, each class against the rest.'),
   nll: prediction('NLL', 'lower', "The mean negative log of the true class's probability."),
   brier: prediction('Brier score', 'lower', 'The mean squared error of the probabilities.'),
-  ece: prediction('ECE', 'lower', 'The gap between confidence and accuracy. Few rows bias it upward.'),
+  ece: prediction(
+    'ECE',
+    'lower',
+    'The gap between confidence and accuracy. Few rows bias it upward.',
+  ),
 
   error_auroc: error('Error AUROC', 'higher', 'How often a mistake scores above a correct row.'),
   aurc: error('AURC', 'lower', 'The mean error rate as rows are accepted, most certain first.'),

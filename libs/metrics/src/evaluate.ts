@@ -7,7 +7,12 @@ import { METRICS } from './definitions.ts';
 import { errorMeasures, sigmaRisks } from './errors.ts';
 import { bootstrap, resamplesFor, wilson, type Result } from './intervals.ts';
 import { oodResults } from './ood.ts';
-import { inCanonicalOrder, mistakes, type LabelledPredictions, type Scores } from './predictions.ts';
+import {
+  inCanonicalOrder,
+  mistakes,
+  type LabelledPredictions,
+  type Scores,
+} from './predictions.ts';
 import { sum } from './summaries.ts';
 
 /**
@@ -37,7 +42,11 @@ export function evaluate(
   };
 }
 
-function familiarResults(predictions: LabelledPredictions, wrong: Uint8Array, operation: Operation): Result[] {
+function familiarResults(
+  predictions: LabelledPredictions,
+  wrong: Uint8Array,
+  operation: Operation,
+): Result[] {
   const rows = wrong.length;
   const conformal = conformalSets(predictions, operation);
   const measures = [

@@ -15,7 +15,12 @@ export interface Result extends Estimate {
   score: string | null;
 }
 
-export const noValue = (reason: string): Estimate => ({ value: null, low: null, high: null, reason });
+export const noValue = (reason: string): Estimate => ({
+  value: null,
+  low: null,
+  high: null,
+  reason,
+});
 
 /** A proportion with Wilson's interval, which holds even when every row succeeds. */
 export function wilson(successes: number, trials: number): Estimate {
@@ -83,7 +88,8 @@ function estimate(measure: Measure, value: number, drawn: number[] | undefined):
   const sorted = Float64Array.from(drawn.filter(Number.isFinite)).toSorted();
   const [low, high] = [quantile(sorted, 0.025), quantile(sorted, 0.975)];
   // Resamples of a perfect separation are all perfect, which says nothing of unseen rows.
-  if (low === high && (value === 0 || value === 1)) return wilson(value * measure.rarer.rows, measure.rarer.rows);
+  if (low === high && (value === 0 || value === 1))
+    return wilson(value * measure.rarer.rows, measure.rarer.rows);
   return { value, low, high, reason: null };
 }
 

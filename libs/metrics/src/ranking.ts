@@ -32,7 +32,10 @@ export interface Tally {
 }
 
 /** The returned function overwrites its previous result. */
-export function tallier({ groups, groupOf }: Ranking, positive: Uint8Array): (counts: Counts) => Tally {
+export function tallier(
+  { groups, groupOf }: Ranking,
+  positive: Uint8Array,
+): (counts: Counts) => Tally {
   const cells = new Int32Array(2 * groups);
   const cellOf = groupOf.map((group, row) => group + groups * positive[row]!);
   const tally = { negatives: cells.subarray(0, groups), positives: cells.subarray(groups) };

@@ -10,7 +10,8 @@ export function aurc({ negatives, positives }: Tally): number {
   let area = 0;
   for (let group = 0; group < positives.length; group++) {
     const size = negatives[group]! + positives[group]!;
-    for (let k = 1; k <= size; k++) area += (wrong + (k * positives[group]!) / size) / (accepted + k);
+    for (let k = 1; k <= size; k++)
+      area += (wrong + (k * positives[group]!) / size) / (accepted + k);
     accepted += size;
     wrong += positives[group]!;
   }

@@ -9,7 +9,12 @@ export { evaluateVersion } from './evaluations/request.ts';
 export type * as Row from './generated/client.ts';
 export { EvaluatedSplit, Role, RunKind, RunStatus } from './generated/enums.ts';
 export { trainModel } from './models/train.ts';
-export { getModelVersion, listModels, listModelVersions, versionsOfModel } from './models/versions.ts';
+export {
+  getModelVersion,
+  listModels,
+  listModelVersions,
+  versionsOfModel,
+} from './models/versions.ts';
 export type { Direction, Page, PageRequest } from './paging.ts';
 export { openRegistry, type Registry } from './registry.ts';
 export { Attempt, AttemptSuperseded } from './runs/attempt.ts';

@@ -29,7 +29,8 @@ export async function paginate<Field extends string, Node extends Record<Field |
   { first, after, orderBy: { field, direction } }: PageRequest<Field>,
   { find, count }: Source<Node>,
 ): Promise<Page<Node>> {
-  if (first < 0 || first > LIMITS.pageSize) throw badInput(`"first" must be from 0 to ${LIMITS.pageSize}.`);
+  if (first < 0 || first > LIMITS.pageSize)
+    throw badInput(`"first" must be from 0 to ${LIMITS.pageSize}.`);
   const beyond = direction === 'asc' ? 'gt' : 'lt';
   const last = after ? decodeCursor(after, field) : undefined;
   const where = last && {
@@ -53,7 +54,11 @@ interface Table<Where, Node> {
 }
 
 /** A page of the rows of a table that match `where`. */
-export const pageOf = <Where extends object, Field extends string, Node extends Record<Field | 'id', Sortable>>(
+export const pageOf = <
+  Where extends object,
+  Field extends string,
+  Node extends Record<Field | 'id', Sortable>,
+>(
   table: Table<NoInfer<Where>, Node>,
   where: Where,
   page: PageRequest<Field>,
@@ -77,5 +82,7 @@ function decodeCursor(cursor: string, field: string): { value: string | number; 
 export type Filter<Fields> = { [Name in keyof Fields]?: Fields[Name] | null } | null | undefined;
 
 /** Matches names that hold this text. In a LIKE pattern, `_` and `%` would otherwise be wildcards. */
-export const containing = (text?: string | null): { contains: string; mode: 'insensitive' } | undefined =>
+export const containing = (
+  text?: string | null,
+): { contains: string; mode: 'insensitive' } | undefined =>
   text ? { contains: text.replaceAll(/[\\%_]/g, String.raw`\$&`), mode: 'insensitive' } : undefined;

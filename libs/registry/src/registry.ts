@@ -17,7 +17,10 @@ export interface Registry extends AsyncDisposable {
 }
 
 /** Connects to the database and the object store, and brings both up to date. */
-export async function openRegistry(settings: StorageSettings, report: Registry['report']): Promise<Registry> {
+export async function openRegistry(
+  settings: StorageSettings,
+  report: Registry['report'],
+): Promise<Registry> {
   const url = settings.CREDENCE_DATABASE_URL;
   const objects = new ObjectStore(settings);
   await Promise.all([migrate(url, MIGRATIONS), objects.ensureBucket()]);

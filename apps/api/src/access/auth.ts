@@ -1,8 +1,8 @@
 import { apiKey, defaultKeyHasher } from '@better-auth/api-key';
 import type { ApiSettings } from '@credence/contracts';
 import { ensureFirstAdmin, type Registry } from '@credence/registry';
-import { betterAuth } from 'better-auth/minimal';
 import { prismaAdapter } from 'better-auth/adapters/prisma';
+import { betterAuth } from 'better-auth/minimal';
 import { magicLink } from 'better-auth/plugins/magic-link';
 
 const LINK_SECONDS = 24 * 3600;
@@ -41,10 +41,14 @@ export async function createAuth(registry: Registry, settings: ApiSettings): Pro
   return {
     handler,
     userOfKey: async (key) => (await api.verifyApiKey({ body: { key } })).key?.referenceId,
-    userOfCookie: async (cookie) => (await api.getSession({ headers: new Headers({ cookie }) }))?.user.id,
+    userOfCookie: async (cookie) =>
+      (await api.getSession({ headers: new Headers({ cookie }) }))?.user.id,
     async signInLink(email, path) {
       const urls: string[] = [];
-      await api.signInMagicLink({ body: { email, callbackURL: path, metadata: { urls } }, headers: new Headers() });
+      await api.signInMagicLink({
+        body: { email, callbackURL: path, metadata: { urls } },
+        headers: new Headers(),
+      });
       return urls[0]!;
     },
   };

@@ -12,8 +12,13 @@ class ProjectPayload extends Payload {
 
 @Resolver()
 export class ProjectCreate {
-  @Mutation(() => ProjectPayload, { description: 'Makes a project with you as its admin. Needs an operator.' })
-  projectCreate(@Ctx() { caller }: Context, @Arg('name', () => String) name: string): Promise<ProjectPayload> {
+  @Mutation(() => ProjectPayload, {
+    description: 'Makes a project with you as its admin. Needs an operator.',
+  })
+  projectCreate(
+    @Ctx() { caller }: Context,
+    @Arg('name', () => String) name: string,
+  ): Promise<ProjectPayload> {
     return payload('project', () => createProject(caller, name));
   }
 }

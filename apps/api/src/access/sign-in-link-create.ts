@@ -16,10 +16,12 @@ export class SignInLinkCreate {
   })
   signInLinkCreate(
     @Ctx() { caller, auth }: Context,
-    @Arg('path', () => String, { defaultValue: '/', description: 'The page to open.' }) path: string,
+    @Arg('path', () => String, { defaultValue: '/', description: 'The page to open.' })
+    path: string,
   ): Promise<SignInLinkPayload> {
     return payload('url', () => {
-      if (!/^\/(?![/\\])\S*$/.test(path)) throw badInput('The path must be a page of the dashboard, such as "/".');
+      if (!/^\/(?![/\\])\S*$/.test(path))
+        throw badInput('The path must be a page of the dashboard, such as "/".');
       return auth.signInLink(caller.user.email, path);
     });
   }

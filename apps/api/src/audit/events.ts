@@ -1,6 +1,17 @@
 import { listAuditEvents, type Page, type PageRequest, type Row } from '@credence/registry';
 import { GraphQLJSONObject } from 'graphql-scalars';
-import { Arg, Args, Ctx, Field, FieldResolver, InputType, ObjectType, Query, Resolver, Root } from 'type-graphql';
+import {
+  Arg,
+  Args,
+  Ctx,
+  Field,
+  FieldResolver,
+  InputType,
+  ObjectType,
+  Query,
+  Resolver,
+  Root,
+} from 'type-graphql';
 
 import { User } from '../access/types.ts';
 import { ProjectArg, Stored } from '../graphql/common.ts';
@@ -10,7 +21,8 @@ import type { Context } from '../graphql/context.ts';
 @ObjectType({ description: 'Who did what, written in the same transaction as the change.' })
 class AuditEvent extends Stored {
   @Field(() => String, { description: 'Such as `modelVersion.create`.' }) action!: string;
-  @Field(() => String, { description: "A version's reference, a run's id or a project's name." }) subject!: string;
+  @Field(() => String, { description: "A version's reference, a run's id or a project's name." })
+  subject!: string;
   @Field(() => GraphQLJSONObject) details!: object;
 }
 

@@ -11,15 +11,23 @@ import { RunPayload } from '../runs/types.ts';
 class DatasetAddInput extends ProjectInput {
   @Field(() => String) name!: string;
   @Field(() => ID, { description: 'From `PUT /projects/PROJECT/uploads`.' }) uploadId!: string;
-  @Field(() => String, { nullable: true, description: 'Without one, the data is unlabelled.' }) label?: string | null;
+  @Field(() => String, { nullable: true, description: 'Without one, the data is unlabelled.' })
+  label?: string | null;
   @Field(() => task.enum, { nullable: true }) task?: Task | null;
-  @Field(() => [String], { defaultValue: [], description: 'Columns to leave out.' }) drop!: string[];
-  @Field(() => [String], { defaultValue: [], description: 'Columns to use even if they look useless.' }) keep!: string[];
+  @Field(() => [String], { defaultValue: [], description: 'Columns to leave out.' })
+  drop!: string[];
+  @Field(() => [String], {
+    defaultValue: [],
+    description: 'Columns to use even if they look useless.',
+  })
+  keep!: string[];
 }
 
 @Resolver()
 export class DatasetAdd {
-  @Mutation(() => RunPayload, { description: 'Reads an upload into a new dataset version. Needs a contributor.' })
+  @Mutation(() => RunPayload, {
+    description: 'Reads an upload into a new dataset version. Needs a contributor.',
+  })
   datasetAdd(
     @Ctx() { caller }: Context,
     @Arg('input', () => DatasetAddInput) { project, name, uploadId, ...options }: DatasetAddInput,

@@ -1,5 +1,12 @@
 import { formatReference } from '@credence/contracts';
-import { getDatasetVersion, listDatasets, versionsOfDataset, type Page, type PageRequest, type Row } from '@credence/registry';
+import {
+  getDatasetVersion,
+  listDatasets,
+  versionsOfDataset,
+  type Page,
+  type PageRequest,
+  type Row,
+} from '@credence/registry';
 import { Arg, Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
 
 import { User } from '../access/types.ts';
@@ -45,7 +52,10 @@ export class DatasetVersionResolver {
   }
 
   @FieldResolver(() => String, { description: 'Such as `diabetes@1`.' })
-  async reference(@Root() version: Row.DatasetVersion, @Ctx() { loaders }: Context): Promise<string> {
+  async reference(
+    @Root() version: Row.DatasetVersion,
+    @Ctx() { loaders }: Context,
+  ): Promise<string> {
     return formatReference((await loaders.dataset.load(version.datasetId)).name, version.number);
   }
 

@@ -33,7 +33,8 @@ class Splits {
 @ObjectType({ description: 'What was found in a file.' })
 class Profile {
   @Field(() => Int) rows!: number;
-  @Field(() => task.enum, { nullable: true, description: 'Null for unlabelled data.' }) task!: Task | null;
+  @Field(() => task.enum, { nullable: true, description: 'Null for unlabelled data.' })
+  task!: Task | null;
   @Field(() => [Column]) columns!: Column[];
   @Field(() => [ClassCount]) classes!: ClassCount[];
   @Field(() => Splits) splits!: Splits;

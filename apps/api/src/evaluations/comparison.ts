@@ -1,5 +1,20 @@
-import { compareVersions, EvaluatedSplit, type Comparison as Compared, type Row } from '@credence/registry';
-import { Arg, Ctx, Field, FieldResolver, Int, ObjectType, Query, Resolver, Root } from 'type-graphql';
+import {
+  compareVersions,
+  EvaluatedSplit,
+  type Comparison as Compared,
+  type Row,
+} from '@credence/registry';
+import {
+  Arg,
+  Ctx,
+  Field,
+  FieldResolver,
+  Int,
+  ObjectType,
+  Query,
+  Resolver,
+  Root,
+} from 'type-graphql';
 
 import { DatasetVersion } from '../datasets/types.ts';
 import { ProjectArg } from '../graphql/common.ts';
@@ -14,12 +29,15 @@ class ComparisonEntry {
   @Field(() => Curves) curves!: Curves;
 }
 
-@ObjectType({ description: "A metric across the versions, each by its own error score or OOD score." })
+@ObjectType({
+  description: 'A metric across the versions, each by its own error score or OOD score.',
+})
 class ComparisonRow {
   @Field(() => String) name!: string;
   @Field(() => String) title!: string;
   @Field(() => String) description!: string;
-  @Field(() => String, { description: '`higher`, `lower`, or `target` for the operating point.' }) better!: string;
+  @Field(() => String, { description: '`higher`, `lower`, or `target` for the operating point.' })
+  better!: string;
   @Field(() => [Metric], { description: 'One for each entry.' }) cells!: Metric[];
 }
 
@@ -41,7 +59,9 @@ class Comparison {
 
 @Resolver(() => Comparison)
 export class ComparisonResolver {
-  @Query(() => Comparison, { description: 'With no dataset, uses rows that every version was evaluated on.' })
+  @Query(() => Comparison, {
+    description: 'With no dataset, uses rows that every version was evaluated on.',
+  })
   comparison(
     @Ctx() { caller }: Context,
     @ProjectArg() project: string,

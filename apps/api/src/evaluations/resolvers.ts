@@ -12,24 +12,35 @@ export class EvaluationResolver {
   async metrics(
     @Root() evaluation: Row.Evaluation,
     @Ctx() { loaders }: Context,
-    @Arg('names', () => [String], { nullable: true, description: 'Only these metrics.' }) names?: string[] | null,
+    @Arg('names', () => [String], { nullable: true, description: 'Only these metrics.' }) names?:
+      | string[]
+      | null,
   ): Promise<Metric[]> {
     const metrics = await loaders.metricsOfEvaluation.load(evaluation.id);
     return names ? metrics.filter(({ name }) => names.includes(name)) : metrics;
   }
 
   @FieldResolver(() => ModelVersion)
-  version(@Root() evaluation: Row.Evaluation, @Ctx() { loaders }: Context): Promise<Row.ModelVersion> {
+  version(
+    @Root() evaluation: Row.Evaluation,
+    @Ctx() { loaders }: Context,
+  ): Promise<Row.ModelVersion> {
     return loaders.modelVersion.load(evaluation.modelVersionId);
   }
 
   @FieldResolver(() => DatasetVersion)
-  dataset(@Root() evaluation: Row.Evaluation, @Ctx() { loaders }: Context): Promise<Row.DatasetVersion> {
+  dataset(
+    @Root() evaluation: Row.Evaluation,
+    @Ctx() { loaders }: Context,
+  ): Promise<Row.DatasetVersion> {
     return loaders.datasetVersion.load(evaluation.datasetVersionId);
   }
 
   @FieldResolver(() => [DatasetVersion])
-  async oodSets(@Root() evaluation: Row.Evaluation, @Ctx() { loaders }: Context): Promise<Row.DatasetVersion[]> {
+  async oodSets(
+    @Root() evaluation: Row.Evaluation,
+    @Ctx() { loaders }: Context,
+  ): Promise<Row.DatasetVersion[]> {
     return (await loaders.oodSetsOfRun.load(evaluation.runId)).oodSets;
   }
 }

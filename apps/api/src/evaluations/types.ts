@@ -8,12 +8,17 @@ registerEnumType(EvaluatedSplit, { name: 'EvaluatedSplit' });
 @ObjectType({ description: 'A value with its 95% interval.' })
 export class Metric {
   @Field(() => String) name!: string;
-  @Field(() => String, { nullable: true, description: 'The score that it judges.' }) score!: string | null;
-  @Field(() => String, { nullable: true, description: 'The OOD set that it is about.' }) ood!: string | null;
+  @Field(() => String, { nullable: true, description: 'The score that it judges.' }) score!:
+    | string
+    | null;
+  @Field(() => String, { nullable: true, description: 'The OOD set that it is about.' }) ood!:
+    | string
+    | null;
   @Field(() => Float, { nullable: true }) value!: number | null;
   @Field(() => Float, { nullable: true }) low!: number | null;
   @Field(() => Float, { nullable: true }) high!: number | null;
-  @Field(() => String, { nullable: true, description: 'Why the value or the interval is null.' }) reason!: string | null;
+  @Field(() => String, { nullable: true, description: 'Why the value or the interval is null.' })
+  reason!: string | null;
 }
 
 @ObjectType({ description: 'The error rate among the rows with the lowest scores.' })
@@ -23,7 +28,9 @@ export class RiskCoverageCurve {
   @Field(() => [Float]) risk!: number[];
 }
 
-@ObjectType({ description: 'Shares of rows per bin. The outer bins also hold the rows beyond them.' })
+@ObjectType({
+  description: 'Shares of rows per bin. The outer bins also hold the rows beyond them.',
+})
 export class ScoreHistogram {
   @Field(() => String) score!: string;
   @Field(() => String) ood!: string;
@@ -42,14 +49,16 @@ export class Curves {
 @ObjectType({ description: 'The rates from which thresholds follow.' })
 class OperatingPoint {
   @Field(() => Float) falseAlarmRate!: number;
-  @Field(() => Float, { description: 'How often a conformal set may miss the true class.' }) alpha!: number;
+  @Field(() => Float, { description: 'How often a conformal set may miss the true class.' })
+  alpha!: number;
 }
 
 @ObjectType({ description: 'A version measured on a split of a dataset, and on any OOD sets.' })
 export class Evaluation extends Stored {
   @Field(() => EvaluatedSplit) split!: EvaluatedSplit;
   @Field(() => Int) rows!: number;
-  @Field(() => Int, { description: 'How many of the rows the version was trained or stopped on.' }) fittedRows!: number;
+  @Field(() => Int, { description: 'How many of the rows the version was trained or stopped on.' })
+  fittedRows!: number;
   @Field(() => String, { description: 'Of the per-sample predictions.' }) sha256!: string;
   @Field(() => OperatingPoint) operatingPoint!: OperatingPoint;
   @Field(() => Curves) curves!: Curves;
@@ -58,5 +67,9 @@ export class Evaluation extends Stored {
 @InputType()
 export class MeasuringInput extends ProjectInput {
   @Field(() => String, { description: REFERENCE }) dataset!: string;
-  @Field(() => [String], { defaultValue: [], description: 'Datasets to test as OOD sets, on every row.' }) ood!: string[];
+  @Field(() => [String], {
+    defaultValue: [],
+    description: 'Datasets to test as OOD sets, on every row.',
+  })
+  ood!: string[];
 }

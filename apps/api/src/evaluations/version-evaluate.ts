@@ -15,7 +15,9 @@ class VersionEvaluateInput extends MeasuringInput {
 
 @Resolver()
 export class VersionEvaluate {
-  @Mutation(() => RunPayload, { description: 'Measures a version on a dataset. Needs a contributor.' })
+  @Mutation(() => RunPayload, {
+    description: 'Measures a version on a dataset. Needs a contributor.',
+  })
   versionEvaluate(
     @Ctx() { caller }: Context,
     @Arg('input', () => VersionEvaluateInput) input: VersionEvaluateInput,

@@ -11,7 +11,9 @@ export class ProjectInput {
 
 @InputType()
 export class NameFilter {
-  @Field(() => String, { nullable: true, description: 'Ignores case.' }) nameContains?: string | null;
+  @Field(() => String, { nullable: true, description: 'Ignores case.' }) nameContains?:
+    | string
+    | null;
 }
 
 /** The fields that every stored thing has. */

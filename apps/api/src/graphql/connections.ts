@@ -1,5 +1,14 @@
 import type { Direction, Page, PageRequest } from '@credence/registry';
-import { ArgsType, Field, InputType, Int, ObjectType, registerEnumType, Root, type ClassType } from 'type-graphql';
+import {
+  ArgsType,
+  Field,
+  InputType,
+  Int,
+  ObjectType,
+  registerEnumType,
+  Root,
+  type ClassType,
+} from 'type-graphql';
 
 @ObjectType()
 class PageInfo {
@@ -49,7 +58,8 @@ export function pageArgsOf<Name extends string>(
   class PageArgs {
     @Field(() => Int, { defaultValue: 50, description: 'At most 1,000.' }) first!: number;
     @Field(() => String, { nullable: true }) after?: string | null;
-    @Field(() => Order, { defaultValue: { field: 'createdAt', direction: 'desc' } }) orderBy!: Order;
+    @Field(() => Order, { defaultValue: { field: 'createdAt', direction: 'desc' } })
+    orderBy!: Order;
   }
   return PageArgs;
 }

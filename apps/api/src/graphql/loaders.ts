@@ -32,8 +32,12 @@ export function createLoaders({ db }: Registry): Loaders {
     metricsOfEvaluation: many('evaluationId', (evaluationId) =>
       db.metric.findMany({ where: { evaluationId }, orderBy: { position: 'asc' } }),
     ),
-    historyOfRun: many('runId', (runId) => db.epoch.findMany({ where: { runId }, orderBy: { epoch: 'asc' } })),
-    oodSetsOfRun: one((id) => db.run.findMany({ where: { id }, select: { id: true, oodSets: true } })),
+    historyOfRun: many('runId', (runId) =>
+      db.epoch.findMany({ where: { runId }, orderBy: { epoch: 'asc' } }),
+    ),
+    oodSetsOfRun: one((id) =>
+      db.run.findMany({ where: { id }, select: { id: true, oodSets: true } }),
+    ),
   };
 }
 
@@ -54,7 +58,10 @@ function loader<Key extends string, T extends Record<Key, string>, Result>(
   );
 }
 
-const one = <T extends { id: string }>(find: Find<T>): DataLoader<string, T> => loader('id', find, ([row]) => row!);
+const one = <T extends { id: string }>(find: Find<T>): DataLoader<string, T> =>
+  loader('id', find, ([row]) => row!);
 
-const many = <Key extends string, T extends Record<Key, string>>(key: Key, find: Find<T>): DataLoader<string, T[]> =>
-  loader(key, find, (rows) => rows);
+const many = <Key extends string, T extends Record<Key, string>>(
+  key: Key,
+  find: Find<T>,
+): DataLoader<string, T[]> => loader(key, find, (rows) => rows);

@@ -28,6 +28,6 @@ export async function payload<Name extends string, Value>(
     return { ...result, userErrors: [] };
   } catch (error) {
     if (!(error instanceof CredenceError && USERS_TO_FIX.includes(error.code))) throw error;
-    return { ...result, userErrors: [error] };
+    return { ...result, userErrors: [{ code: error.code, message: error.message }] };
   }
 }

@@ -37,11 +37,19 @@ export async function graphqlRoutes({ report }: Registry, auth: Auth): Promise<R
     schema,
     context: ({ raw }) => ({ ...createContext(callerOf(raw), auth) }),
     onNext: (_context, _request, result) =>
-      ({ ...result, errors: result.errors?.map((error) => formatError(error, report)) }) as ExecutionResult,
+      ({
+        ...result,
+        errors: result.errors?.map((error) => formatError(error, report)),
+      }) as ExecutionResult,
   });
 
   return Router()
     .use(json({ limit: '1mb' }))
     .post('/stream', stream)
-    .all('/', expressMiddleware(apollo, { context: ({ req }) => Promise.resolve(createContext(callerOf(req), auth)) }));
+    .all(
+      '/',
+      expressMiddleware(apollo, {
+        context: ({ req }) => Promise.resolve(createContext(callerOf(req), auth)),
+      }),
+    );
 }

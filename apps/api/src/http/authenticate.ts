@@ -14,7 +14,10 @@ export function authenticate(registry: Registry, auth: Auth): RequestHandler {
     const userId = await identify(request, auth);
     const caller = userId === undefined ? undefined : await loadCaller(registry, userId);
     if (!caller) {
-      throw new CredenceError('UNAUTHENTICATED', 'Sign in, or send a valid API key as "Authorization: Bearer KEY".');
+      throw new CredenceError(
+        'UNAUTHENTICATED',
+        'Sign in, or send a valid API key as "Authorization: Bearer KEY".',
+      );
     }
     callers.set(request, caller);
     next();

@@ -28,7 +28,12 @@ export async function createServer(registry: Registry, settings: ApiSettings): P
   app.use('/graphql', await graphqlRoutes(registry, auth));
   app.put('/projects/:project/uploads', async (request, response) => {
     const bytes = Number(request.get('content-length'));
-    const { id, sha256 } = await receiveUpload(callerOf(request), request.params.project, request, bytes);
+    const { id, sha256 } = await receiveUpload(
+      callerOf(request),
+      request.params.project,
+      request,
+      bytes,
+    );
     response.status(201).json({ id, sha256, bytes });
   });
   app.use(express.static(DASHBOARD));

@@ -10,7 +10,8 @@ class Method {
   @Field(() => String) name!: string;
   @Field(() => String) description!: string;
   @Field(() => [task.enum]) tasks!: Task[];
-  @Field(() => GraphQLJSONObject, { description: 'A JSON Schema for each option.' }) options!: object;
+  @Field(() => GraphQLJSONObject, { description: 'A JSON Schema for each option.' })
+  options!: object;
   @Field(() => GraphQLJSONObject, { description: 'A description of each score.' }) scores!: object;
   @Field(() => String) errorScore!: string;
   @Field(() => String) oodScore!: string;

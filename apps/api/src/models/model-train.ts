@@ -9,16 +9,26 @@ import { RunPayload } from '../runs/types.ts';
 
 @InputType()
 class ModelTrainInput extends MeasuringInput {
-  @Field(() => String, { description: 'The model to add a version to. It is made if need be.' }) model!: string;
-  @Field(() => String, { nullable: true, description: 'One of `methods`. The first is the default.' }) method?: string | null;
+  @Field(() => String, { description: 'The model to add a version to. It is made if need be.' })
+  model!: string;
+  @Field(() => String, {
+    nullable: true,
+    description: 'One of `methods`. The first is the default.',
+  })
+  method?: string | null;
   @Field(() => GraphQLJSONObject, { nullable: true }) options?: Record<string, unknown> | null;
   @Field(() => Int, { defaultValue: 0 }) seed!: number;
 }
 
 @Resolver()
 export class ModelTrain {
-  @Mutation(() => RunPayload, { description: 'Trains a version and evaluates it on the test split. Needs a contributor.' })
-  modelTrain(@Ctx() { caller }: Context, @Arg('input', () => ModelTrainInput) input: ModelTrainInput): Promise<RunPayload> {
+  @Mutation(() => RunPayload, {
+    description: 'Trains a version and evaluates it on the test split. Needs a contributor.',
+  })
+  modelTrain(
+    @Ctx() { caller }: Context,
+    @Arg('input', () => ModelTrainInput) input: ModelTrainInput,
+  ): Promise<RunPayload> {
     return payload('run', () => trainModel(caller, input));
   }
 }

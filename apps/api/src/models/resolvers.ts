@@ -1,5 +1,13 @@
 import { formatReference } from '@credence/contracts';
-import { getModelVersion, listModels, listModelVersions, versionsOfModel, type Page, type PageRequest, type Row } from '@credence/registry';
+import {
+  getModelVersion,
+  listModels,
+  listModelVersions,
+  versionsOfModel,
+  type Page,
+  type PageRequest,
+  type Row,
+} from '@credence/registry';
 import { Arg, Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
 
 import { User } from '../access/types.ts';
@@ -68,7 +76,10 @@ export class ModelVersionResolver {
   }
 
   @FieldResolver(() => DatasetVersion)
-  trainedOn(@Root() version: Row.ModelVersion, @Ctx() { loaders }: Context): Promise<Row.DatasetVersion> {
+  trainedOn(
+    @Root() version: Row.ModelVersion,
+    @Ctx() { loaders }: Context,
+  ): Promise<Row.DatasetVersion> {
     return loaders.datasetVersion.load(version.datasetVersionId);
   }
 
@@ -77,8 +88,13 @@ export class ModelVersionResolver {
     return loaders.run.load(version.runId);
   }
 
-  @FieldResolver(() => [Evaluation], { description: 'Oldest first. The first is on its own test split.' })
-  evaluations(@Root() version: Row.ModelVersion, @Ctx() { loaders }: Context): Promise<Row.Evaluation[]> {
+  @FieldResolver(() => [Evaluation], {
+    description: 'Oldest first. The first is on its own test split.',
+  })
+  evaluations(
+    @Root() version: Row.ModelVersion,
+    @Ctx() { loaders }: Context,
+  ): Promise<Row.Evaluation[]> {
     return loaders.evaluationsOfVersion.load(version.id);
   }
 

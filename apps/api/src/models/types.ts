@@ -16,7 +16,8 @@ class Manifest {
   @Field(() => [String]) classes!: string[];
   @Field(() => [String]) scores!: string[];
   @Field(() => String, { description: 'The score that ranks its mistakes.' }) errorScore!: string;
-  @Field(() => String, { description: 'The score that detects unfamiliar inputs.' }) oodScore!: string;
+  @Field(() => String, { description: 'The score that detects unfamiliar inputs.' })
+  oodScore!: string;
 }
 
 @ObjectType({ description: 'A trained model. It never changes.' })
@@ -32,6 +33,9 @@ export class ModelVersion extends Stored {
 export class ModelVersionFilter {
   @Field(() => String, { nullable: true }) model?: string | null;
   @Field(() => String, { nullable: true }) method?: string | null;
-  @Field(() => String, { nullable: true, description: '`NAME@N`, or `NAME` for any of its versions.' })
+  @Field(() => String, {
+    nullable: true,
+    description: '`NAME@N`, or `NAME` for any of its versions.',
+  })
   dataset?: string | null;
 }

@@ -1,6 +1,24 @@
 import { errorCode } from '@credence/contracts';
-import { getRun, listRuns, watchRun, type Page, type PageRequest, type Row } from '@credence/registry';
-import { Arg, Args, Ctx, FieldResolver, ID, Int, Query, Resolver, Root, Subscription } from 'type-graphql';
+import {
+  getRun,
+  listRuns,
+  watchRun,
+  type Page,
+  type PageRequest,
+  type Row,
+} from '@credence/registry';
+import {
+  Arg,
+  Args,
+  Ctx,
+  FieldResolver,
+  ID,
+  Int,
+  Query,
+  Resolver,
+  Root,
+  Subscription,
+} from 'type-graphql';
 
 import { User } from '../access/types.ts';
 import { DatasetVersion } from '../datasets/types.ts';
@@ -46,31 +64,49 @@ export class RunResolver {
 
   @FieldResolver(() => UserError, { nullable: true, description: 'Why it failed.' })
   error(@Root() run: Row.Run): UserError | null {
-    return run.errorMessage === null ? null : { code: errorCode.parse(run.errorCode), message: run.errorMessage };
+    return run.errorMessage === null
+      ? null
+      : { code: errorCode.parse(run.errorCode), message: run.errorMessage };
   }
 
   @FieldResolver(() => [Epoch])
   async history(
     @Root() run: Row.Run,
     @Ctx() { loaders }: Context,
-    @Arg('last', () => Int, { nullable: true, description: 'Only this many, from the end.' }) last?: number | null,
+    @Arg('last', () => Int, { nullable: true, description: 'Only this many, from the end.' })
+    last?: number | null,
   ): Promise<Epoch[]> {
     const epochs = await loaders.historyOfRun.load(run.id);
     return epochs.slice(Math.max(0, epochs.length - (last ?? Infinity)));
   }
 
-  @FieldResolver(() => DatasetVersion, { nullable: true, description: 'What it reads, or what an ingestion made.' })
-  datasetVersion(@Root() run: Row.Run, @Ctx() { loaders }: Context): Promise<Row.DatasetVersion> | null {
+  @FieldResolver(() => DatasetVersion, {
+    nullable: true,
+    description: 'What it reads, or what an ingestion made.',
+  })
+  datasetVersion(
+    @Root() run: Row.Run,
+    @Ctx() { loaders }: Context,
+  ): Promise<Row.DatasetVersion> | null {
     return run.datasetVersionId === null ? null : loaders.datasetVersion.load(run.datasetVersionId);
   }
 
-  @FieldResolver(() => ModelVersion, { nullable: true, description: 'What it evaluates, or what a training made.' })
-  modelVersion(@Root() run: Row.Run, @Ctx() { loaders }: Context): Promise<Row.ModelVersion> | null {
+  @FieldResolver(() => ModelVersion, {
+    nullable: true,
+    description: 'What it evaluates, or what a training made.',
+  })
+  modelVersion(
+    @Root() run: Row.Run,
+    @Ctx() { loaders }: Context,
+  ): Promise<Row.ModelVersion> | null {
     return run.modelVersionId === null ? null : loaders.modelVersion.load(run.modelVersionId);
   }
 
   @FieldResolver(() => Evaluation, { nullable: true })
-  async evaluation(@Root() run: Row.Run, @Ctx() { loaders }: Context): Promise<Row.Evaluation | undefined> {
+  async evaluation(
+    @Root() run: Row.Run,
+    @Ctx() { loaders }: Context,
+  ): Promise<Row.Evaluation | undefined> {
     return (await loaders.evaluationsOfRun.load(run.id))[0];
   }
 

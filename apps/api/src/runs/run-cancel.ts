@@ -7,7 +7,9 @@ import { RunPayload } from './types.ts';
 
 @Resolver()
 export class RunCancel {
-  @Mutation(() => RunPayload, { description: 'Stops a run, which then makes nothing. Needs a contributor.' })
+  @Mutation(() => RunPayload, {
+    description: 'Stops a run, which then makes nothing. Needs a contributor.',
+  })
   runCancel(@Ctx() { caller }: Context, @Arg('id', () => ID) id: string): Promise<RunPayload> {
     return payload('run', () => cancelRun(caller, id));
   }

@@ -1,6 +1,14 @@
 import { RunKind, RunStatus, type Row } from '@credence/registry';
 import { GraphQLJSONObject } from 'graphql-scalars';
-import { Field, Float, GraphQLISODateTime, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
+import {
+  Field,
+  Float,
+  GraphQLISODateTime,
+  InputType,
+  Int,
+  ObjectType,
+  registerEnumType,
+} from 'type-graphql';
 
 import { Stored } from '../graphql/common.ts';
 import { Payload } from '../graphql/payloads.ts';
@@ -11,16 +19,22 @@ registerEnumType(RunStatus, { name: 'RunStatus' });
 @ObjectType({ description: 'One job for a worker.' })
 export class Run extends Stored {
   @Field(() => RunKind) kind!: RunKind;
-  @Field(() => String, { description: 'The name of the dataset or model that it adds to.' }) target!: string;
+  @Field(() => String, { description: 'The name of the dataset or model that it adds to.' })
+  target!: string;
   @Field(() => String, { nullable: true }) method!: string | null;
   @Field(() => GraphQLJSONObject) options!: object;
   @Field(() => Int, { nullable: true }) seed!: number | null;
   @Field(() => RunStatus) status!: RunStatus;
   @Field(() => Int, { description: 'How many times a worker has taken it.' }) attempt!: number;
-  @Field(() => String, { nullable: true, description: 'What it is doing, such as `training`.' }) stage!: string | null;
-  @Field(() => Float, { nullable: true, description: 'Through the stage, from 0 to 1.' }) progress!: number | null;
-  @Field(() => String, { nullable: true, description: 'The device that TensorFlow really used.' }) device!: string | null;
-  @Field(() => GraphQLJSONObject, { nullable: true, description: 'Versions, by name.' }) software!: object | null;
+  @Field(() => String, { nullable: true, description: 'What it is doing, such as `training`.' })
+  stage!: string | null;
+  @Field(() => Float, { nullable: true, description: 'Through the stage, from 0 to 1.' })
+  progress!: number | null;
+  @Field(() => String, { nullable: true, description: 'The device that TensorFlow really used.' })
+  device!: string | null;
+  @Field(() => GraphQLJSONObject, { nullable: true, description: 'Versions, by name.' }) software!:
+    | object
+    | null;
   @Field(() => String, { description: 'The end of what its process printed.' }) log!: string;
   @Field(() => GraphQLISODateTime, { nullable: true }) startedAt!: Date | null;
   @Field(() => GraphQLISODateTime, { nullable: true }) finishedAt!: Date | null;
@@ -31,7 +45,8 @@ export class Epoch {
   @Field(() => Int) epoch!: number;
   @Field(() => Float) loss!: number;
   @Field(() => Float) validationLoss!: number;
-  @Field(() => Float, { description: 'Since training began, compiling included.' }) seconds!: number;
+  @Field(() => Float, { description: 'Since training began, compiling included.' })
+  seconds!: number;
 }
 
 @InputType()

@@ -21,10 +21,17 @@ export const compare = new Command('compare')
   .addOption(jsonOption)
   .action(async (versions: string[], options: CompareOptions) => {
     const client = connect();
-    const request = { project: options.project, versions, dataset: options.dataset, split: options.split };
+    const request = {
+      project: options.project,
+      versions,
+      dataset: options.dataset,
+      split: options.split,
+    };
     const { comparison } = await client.request(ComparisonDocument, request);
     const { dataset, split, rows, warnings, entries } = comparison;
-    const url = client.url + comparePath({ ...request, versions: entries.map(({ version }) => version.reference) });
+    const url =
+      client.url +
+      comparePath({ ...request, versions: entries.map(({ version }) => version.reference) });
     const compared = entries.map(({ version: { reference, method, manifest }, metrics }) => ({
       version: reference,
       method,

@@ -1,11 +1,26 @@
 import { accessSync, constants, openAsBlob, statSync } from 'node:fs';
 
 import { DatasetAddDocument, IngestedDocument, type Client } from '@credence/client';
-import { checkName, checkUploadSize, plural, quote, quoteAll, SPLITS, task, type Task } from '@credence/contracts';
+import {
+  checkName,
+  checkUploadSize,
+  plural,
+  quote,
+  quoteAll,
+  SPLITS,
+  task,
+  type Task,
+} from '@credence/contracts';
 import { Command, Option } from 'commander';
 
 import { connect } from '../connect.ts';
-import { detachOption, jsonOption, projectOption, repeatable, type RunOptions } from '../options.ts';
+import {
+  detachOption,
+  jsonOption,
+  projectOption,
+  repeatable,
+  type RunOptions,
+} from '../options.ts';
 import { finishRun } from '../runs.ts';
 import { print, table } from '../terminal/output.ts';
 
@@ -20,7 +35,10 @@ const add = new Command('add')
   .description('add a CSV or TSV file as the next version of a dataset')
   .argument('<name>')
   .argument('<path>')
-  .option('--label <column>', 'the column to predict, by name or position from 1; omit it for an OOD set')
+  .option(
+    '--label <column>',
+    'the column to predict, by name or position from 1; omit it for an OOD set',
+  )
   .addOption(new Option('--task <task>', 'by default, told from the label').choices(task.options))
   .addOption(repeatable('--drop <column>', 'a column to leave out'))
   .addOption(repeatable('--keep <column>', 'a column to use even if it looks useless'))
@@ -34,7 +52,13 @@ const add = new Command('add')
     const client = connect();
     const uploadId = await client.upload(project, file);
     const input = { project, name, uploadId, label, task: options.task, drop, keep };
-    await finishRun(client, await client.mutate(DatasetAddDocument, { input }), name, options, showDataset);
+    await finishRun(
+      client,
+      await client.mutate(DatasetAddDocument, { input }),
+      name,
+      options,
+      showDataset,
+    );
   });
 
 export const dataset = new Command('dataset').description('manage datasets').addCommand(add);
@@ -42,7 +66,8 @@ export const dataset = new Command('dataset').description('manage datasets').add
 function openFile(path: string): Promise<Blob> {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new Error(`There is no file ${quote(path)}.`);
-  if (!stats.isFile()) throw new Error(`${quote(path)} is not a file. Give the path of a CSV or TSV file.`);
+  if (!stats.isFile())
+    throw new Error(`${quote(path)} is not a file. Give the path of a CSV or TSV file.`);
   accessSync(path, constants.R_OK);
   checkUploadSize(stats.size);
   return openAsBlob(path);
@@ -54,15 +79,36 @@ async function showDataset(client: Client, id: string, options: RunOptions): Pro
   const { rows, columns, splits, warnings } = profile;
   const classes = profile.classes.map(({ name }) => name);
   const label = columns.find(({ role }) => role === 'label')?.name ?? null;
-  const features = columns.filter(({ role }) => role === 'feature').map(({ name, type, missing }) => ({ name, type, missing }));
+  const features = columns
+    .filter(({ role }) => role === 'feature')
+    .map(({ name, type, missing }) => ({ name, type, missing }));
 
-  const result = { dataset: reference, rows, classes, sha256, features, warnings, label, task: profile.task, splits, run: id };
+  const result = {
+    dataset: reference,
+    rows,
+    classes,
+    sha256,
+    features,
+    warnings,
+    label,
+    task: profile.task,
+    splits,
+    run: id,
+  };
   print(options, result, () =>
     [
       `${reference}: ${plural(rows, 'row')}, ${plural(features.length, 'feature')}`,
-      label === null ? 'Unlabelled' : `Label ${quote(label)}: ${classes.length > 0 ? quoteAll(classes) : profile.task}`,
+      label === null
+        ? 'Unlabelled'
+        : `Label ${quote(label)}: ${classes.length > 0 ? quoteAll(classes) : profile.task}`,
       `Splits: ${SPLITS.map((split) => `${split} ${splits[split].toLocaleString('en-US')}`).join(', ')}`,
-      table(features.map(({ name, type, missing }) => [`  ${name}`, type, missing > 0 ? `${missing} missing` : ''])),
+      table(
+        features.map(({ name, type, missing }) => [
+          `  ${name}`,
+          type,
+          missing > 0 ? `${missing} missing` : '',
+        ]),
+      ),
       ...warnings.map((warning) => `warning: ${warning}`),
     ].join('\n'),
   );

@@ -1,9 +1,21 @@
-import { ComparisonDocument, EvaluatedDocument, VersionEvaluateDocument, type Client } from '@credence/client';
+import {
+  ComparisonDocument,
+  EvaluatedDocument,
+  VersionEvaluateDocument,
+  type Client,
+} from '@credence/client';
 import type { EvaluatedSplit } from '@credence/contracts';
 import { Command } from 'commander';
 
 import { connect } from '../connect.ts';
-import { detachOption, jsonOption, oodOption, projectOption, splitOption, type RunOptions } from '../options.ts';
+import {
+  detachOption,
+  jsonOption,
+  oodOption,
+  projectOption,
+  splitOption,
+  type RunOptions,
+} from '../options.ts';
 import { finishRun } from '../runs.ts';
 import { comparisonText } from '../terminal/comparison.ts';
 import { print } from '../terminal/output.ts';
@@ -26,10 +38,20 @@ export const evaluate = new Command('evaluate')
     const { project, split, ood } = options;
     const client = connect();
     const input = { project, version, dataset, split, ood };
-    await finishRun(client, await client.mutate(VersionEvaluateDocument, { input }), version, options, showEvaluation);
+    await finishRun(
+      client,
+      await client.mutate(VersionEvaluateDocument, { input }),
+      version,
+      options,
+      showEvaluation,
+    );
   });
 
-export async function showEvaluation(client: Client, id: string, options: RunOptions): Promise<void> {
+export async function showEvaluation(
+  client: Client,
+  id: string,
+  options: RunOptions,
+): Promise<void> {
   const { run } = await client.request(EvaluatedDocument, { id });
   const { version, dataset, ...evaluation } = run.evaluation!;
   const { comparison } = await client.request(ComparisonDocument, {
@@ -39,6 +61,15 @@ export async function showEvaluation(client: Client, id: string, options: RunOpt
     split: evaluation.split,
   });
   const { reference, method, sha256 } = version;
-  const result = { version: reference, method, sha256, dataset: dataset.reference, run: id, device: run.device };
-  print(options, { ...result, warnings: comparison.warnings, ...evaluation }, () => comparisonText(comparison));
+  const result = {
+    version: reference,
+    method,
+    sha256,
+    dataset: dataset.reference,
+    run: id,
+    device: run.device,
+  };
+  print(options, { ...result, warnings: comparison.warnings, ...evaluation }, () =>
+    comparisonText(comparison),
+  );
 }

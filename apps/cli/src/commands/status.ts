@@ -14,6 +14,11 @@ export const status = new Command('status')
   .action(async (options: { json?: true }) => {
     const client = connect();
     const { workers } = await client.request(WorkersDocument, {}, AbortSignal.timeout(TIMEOUT_MS));
-    if (workers.length === 0) throw new Error(`The API answers at ${client.url}, but no worker is running.`);
-    print(options, { url: client.url, workers }, () => `Ready at ${client.url}, with ${plural(workers.length, 'worker')}.`);
+    if (workers.length === 0)
+      throw new Error(`The API answers at ${client.url}, but no worker is running.`);
+    print(
+      options,
+      { url: client.url, workers },
+      () => `Ready at ${client.url}, with ${plural(workers.length, 'worker')}.`,
+    );
   });

@@ -3,7 +3,15 @@ import { catalogue, quote } from '@credence/contracts';
 import { Command } from 'commander';
 
 import { connect } from '../connect.ts';
-import { detachOption, jsonOption, oodOption, projectOption, repeatable, wholeNumber, type RunOptions } from '../options.ts';
+import {
+  detachOption,
+  jsonOption,
+  oodOption,
+  projectOption,
+  repeatable,
+  wholeNumber,
+  type RunOptions,
+} from '../options.ts';
 import { finishRun } from '../runs.ts';
 import { table } from '../terminal/output.ts';
 import { showEvaluation } from './evaluate.ts';
@@ -22,7 +30,12 @@ export const train = new Command('train')
   .requiredOption('--model <name>', 'the model to add the version to')
   .option('--method <name>', 'one of the methods below', catalogue.defaultMethod)
   .addOption(oodOption)
-  .option('--seed <n>', 'fixes the first weights and the order of rows', wholeNumber(0, 2 ** 31 - 1), 0)
+  .option(
+    '--seed <n>',
+    'fixes the first weights and the order of rows',
+    wholeNumber(0, 2 ** 31 - 1),
+    0,
+  )
   .addOption(repeatable('--set <option=value>', "one of the method's options; a list has commas"))
   .addOption(projectOption)
   .addOption(detachOption)
@@ -30,14 +43,29 @@ export const train = new Command('train')
   .addHelpText('after', describeMethods)
   .action(async (dataset: string, options: TrainOptions) => {
     const { project, model, method, ood, seed, set } = options;
-    const input = { project, dataset, model, method, ood, seed, options: Object.fromEntries(set.map(parseSetting)) };
+    const input = {
+      project,
+      dataset,
+      model,
+      method,
+      ood,
+      seed,
+      options: Object.fromEntries(set.map(parseSetting)),
+    };
     const client = connect();
-    await finishRun(client, await client.mutate(ModelTrainDocument, { input }), model, options, showEvaluation);
+    await finishRun(
+      client,
+      await client.mutate(ModelTrainDocument, { input }),
+      model,
+      options,
+      showEvaluation,
+    );
   });
 
 function parseSetting(text: string): [string, string] {
   const at = text.indexOf('=');
-  if (at < 1) throw new Error(`--set takes OPTION=VALUE, such as epochs=50, but got ${quote(text)}.`);
+  if (at < 1)
+    throw new Error(`--set takes OPTION=VALUE, such as epochs=50, but got ${quote(text)}.`);
   return [text.slice(0, at), text.slice(at + 1)];
 }
 

@@ -21,7 +21,9 @@ export const up = new Command('up')
       const path = options.demo ? await showDemo(platform.client, stopping) : '/';
       const { url } = await platform.client.mutate(SignInLinkCreateDocument, { path });
       console.log(`\nCredence is ready, with its data in ${home}. Ctrl-C stops it.`);
-      console.log(`This link signs you in once; "credence dashboard" prints another.\n\n  ${url}\n`);
+      console.log(
+        `This link signs you in once; "credence dashboard" prints another.\n\n  ${url}\n`,
+      );
       await platform.ended;
     } catch (error) {
       if (!stopping.aborted) throw error;

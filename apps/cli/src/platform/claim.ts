@@ -23,5 +23,8 @@ export function claimHome(): Promise<AsyncDisposable> {
 }
 
 export async function checkPortIsFree(port: number): Promise<void> {
-  await using _probe = await listen({ port, host: '127.0.0.1' }, `Port ${port} is in use. Choose another with --port.`);
+  await using _probe = await listen(
+    { port, host: '127.0.0.1' },
+    `Port ${port} is in use. Choose another with --port.`,
+  );
 }

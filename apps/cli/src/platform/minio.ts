@@ -12,12 +12,23 @@ export const minioSettings = (port: number, password: string): Record<string, st
   CREDENCE_S3_SECRET_KEY: password,
 });
 
-export function prepareMinio({ home, scratch }: Folders, port: number, password: string): ServiceSpec {
+export function prepareMinio(
+  { home, scratch }: Folders,
+  port: number,
+  password: string,
+): ServiceSpec {
   const data = join(home, 'objects');
   mkdirSync(data, { recursive: true, mode: 0o700 });
   return {
     name: 'minio',
-    command: ['minio', 'server', '--quiet', `--address=127.0.0.1:${port}`, `--certs-dir=${scratch}/certs`, data],
+    command: [
+      'minio',
+      'server',
+      '--quiet',
+      `--address=127.0.0.1:${port}`,
+      `--certs-dir=${scratch}/certs`,
+      data,
+    ],
     env: {
       ...cleanEnvironment(),
       MINIO_ROOT_USER: USER,

@@ -22,7 +22,10 @@ export interface Platform extends AsyncDisposable {
 }
 
 /** Starts every service. Disposing of the result, or a failure here, stops them in reverse order. */
-export async function startPlatform({ port, workers }: PlatformOptions, stopping: AbortSignal): Promise<Platform> {
+export async function startPlatform(
+  { port, workers }: PlatformOptions,
+  stopping: AbortSignal,
+): Promise<Platform> {
   await using stack = new AsyncDisposableStack();
   stack.use(await claimHome());
   await checkPortIsFree(port);
@@ -39,7 +42,12 @@ export async function startPlatform({ port, workers }: PlatformOptions, stopping
 
   const { specs, settings } = await prepareStorage(folders, secrets, process.env);
   if (specs.length > 0) await start(specs);
-  const env = { ...cleanEnvironment(), ...settings, NODE_ENV: 'production', TMPDIR: folders.scratch };
+  const env = {
+    ...cleanEnvironment(),
+    ...settings,
+    NODE_ENV: 'production',
+    TMPDIR: folders.scratch,
+  };
   await start([
     app('api', 'api', {
       ...env,
@@ -53,7 +61,10 @@ export async function startPlatform({ port, workers }: PlatformOptions, stopping
   const url = `http://127.0.0.1:${port}`;
   recordRunning(url);
   stack.defer(() => rmSync(RUNNING_FILE, { force: true }));
-  const ended = Promise.race([aborted(stopping, services), ...services.map((service) => service.supervise(stopping))]);
+  const ended = Promise.race([
+    aborted(stopping, services),
+    ...services.map((service) => service.supervise(stopping)),
+  ]);
   // The caller may be busy when this rejects, and awaits it later.
   ended.catch(() => {});
   return Object.assign(stack.move(), { client: new Client(url, secrets.adminKey), ended });
@@ -61,7 +72,10 @@ export async function startPlatform({ port, workers }: PlatformOptions, stopping
 
 const app = (name: string, folder: string, env: NodeJS.ProcessEnv): ServiceSpec => ({
   name,
-  command: [process.execPath, fileURLToPath(new URL(`../../${folder}/dist/main.js`, import.meta.url))],
+  command: [
+    process.execPath,
+    fileURLToPath(new URL(`../../${folder}/dist/main.js`, import.meta.url)),
+  ],
   env,
   stopSignal: 'SIGTERM',
   orphanSignal: 'SIGKILL',

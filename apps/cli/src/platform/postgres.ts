@@ -29,12 +29,28 @@ export const postgresUrl = (port: number, password: string): string =>
   `postgresql://${USER}:${password}@127.0.0.1:${port}/postgres`;
 
 /** Creates the home's database on first use, and describes how to run it. */
-export async function preparePostgres({ home, scratch }: Folders, port: number, password: string): Promise<ServiceSpec> {
+export async function preparePostgres(
+  { home, scratch }: Folders,
+  port: number,
+  password: string,
+): Promise<ServiceSpec> {
   const data = join(home, 'postgres');
   if (!existsSync(data)) await initialise(data, password, scratch);
   return {
     name: 'postgres',
-    command: ['postgres', '-D', data, '-h', '127.0.0.1', '-p', String(port), '-k', '', '-c', 'jit=off'],
+    command: [
+      'postgres',
+      '-D',
+      data,
+      '-h',
+      '127.0.0.1',
+      '-p',
+      String(port),
+      '-k',
+      '',
+      '-c',
+      'jit=off',
+    ],
     env: cleanEnvironment(),
     privileges: PRIVILEGES,
     // To PostgreSQL, SIGINT means a clean stop that does not wait for clients.
@@ -50,11 +66,21 @@ async function initialise(data: string, password: string, scratch: string): Prom
   mkdirSync(draft, { mode: 0o700 });
   if (isRoot) chownSync(draft, NOBODY, NOBODY);
   writeFileSync(passwordFile, password, { mode: 0o600 });
-  const options = [`--username=${USER}`, `--pwfile=${passwordFile}`, '--auth=scram-sha-256', '--encoding=UTF8', '--no-locale'];
-  await promisify(execFile)('setpriv', [...PRIVILEGES, '--pdeathsig=KILL', 'initdb', ...options, draft], {
-    cwd: '/',
-    env: cleanEnvironment(),
-  });
+  const options = [
+    `--username=${USER}`,
+    `--pwfile=${passwordFile}`,
+    '--auth=scram-sha-256',
+    '--encoding=UTF8',
+    '--no-locale',
+  ];
+  await promisify(execFile)(
+    'setpriv',
+    [...PRIVILEGES, '--pdeathsig=KILL', 'initdb', ...options, draft],
+    {
+      cwd: '/',
+      env: cleanEnvironment(),
+    },
+  );
   rmSync(passwordFile);
   renameSync(draft, data);
 }

@@ -57,7 +57,9 @@ export class Service implements AsyncDisposable {
     const deadline = Date.now() + START_MS;
     while (!(await this.#spec.isReady(output))) {
       if (closed || Date.now() > deadline) {
-        throw new Error(`${name} did not start. Its log, ${this.#log}, ends:\n${output.trim().slice(-1000)}`);
+        throw new Error(
+          `${name} did not start. Its log, ${this.#log}, ends:\n${output.trim().slice(-1000)}`,
+        );
       }
       await setTimeout(20, undefined, { signal: stopping });
     }
@@ -90,4 +92,8 @@ export class Service implements AsyncDisposable {
 
 /** Our environment without the settings of the user's other programs, and without our own. */
 export const cleanEnvironment = (): NodeJS.ProcessEnv =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(PG|MINIO_|BETTER_AUTH_|CREDENCE_)/.test(name)));
+  Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^(PG|MINIO_|BETTER_AUTH_|CREDENCE_)/.test(name),
+    ),
+  );

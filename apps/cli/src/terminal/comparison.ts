@@ -1,12 +1,27 @@
-import { formatInterval, formatValue, reasonsOf, type ComparisonTableFragment, type MetricValueFragment } from '@credence/client';
+import {
+  formatInterval,
+  formatValue,
+  reasonsOf,
+  type ComparisonTableFragment,
+  type MetricValueFragment,
+} from '@credence/client';
 import { plural } from '@credence/contracts';
 
 import { table } from './output.ts';
 
 const ARROWS: Record<string, string> = { higher: ' ↑', lower: ' ↓' };
 
-export function comparisonText({ dataset, split, rows, entries, sections, warnings }: ComparisonTableFragment): string {
-  const reasons = reasonsOf(sections.flatMap((section) => section.rows.flatMap(({ cells }) => cells)));
+export function comparisonText({
+  dataset,
+  split,
+  rows,
+  entries,
+  sections,
+  warnings,
+}: ComparisonTableFragment): string {
+  const reasons = reasonsOf(
+    sections.flatMap((section) => section.rows.flatMap(({ cells }) => cells)),
+  );
   const cellText = (cell: MetricValueFragment): string =>
     `${formatValue(cell.value)} ${cell.reason === null ? formatInterval(cell) : `(${reasons.indexOf(cell.reason) + 1})`}`;
 
@@ -16,13 +31,19 @@ export function comparisonText({ dataset, split, rows, entries, sections, warnin
     ...sections.flatMap((section) => [
       [''],
       [section.title, ...section.rows[0]!.cells.map(({ score }) => (score ? `by ${score}` : ''))],
-      ...section.rows.map(({ name, better, cells }) => [`  ${name}${ARROWS[better] ?? ''}`, ...cells.map(cellText)]),
+      ...section.rows.map(({ name, better, cells }) => [
+        `  ${name}${ARROWS[better] ?? ''}`,
+        ...cells.map(cellText),
+      ]),
     ]),
   ]);
   return [
     `On ${dataset.reference}, ${split === 'all' ? 'every split' : 'test split'}, ${plural(rows, 'row')}. Brackets are 95% intervals; arrows point to better.`,
     body,
-    [...reasons.map((reason, i) => `(${i + 1}) ${reason}`), ...warnings.map((warning) => `warning: ${warning}`)].join('\n'),
+    [
+      ...reasons.map((reason, i) => `(${i + 1}) ${reason}`),
+      ...warnings.map((warning) => `warning: ${warning}`),
+    ].join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n');

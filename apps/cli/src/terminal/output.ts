@@ -9,6 +9,15 @@ export function table(rows: string[][]): string {
   const plain = rows.map((cells) => cells.map((cell) => cell.replaceAll(/\p{Cc}/gu, ' ')));
   const width = (column: number): number =>
     Math.max(...plain.map((cells) => (cells.length > 1 ? (cells[column]?.length ?? 0) : 0)));
-  const widths = Array.from({ length: Math.max(...plain.map(({ length }) => length)) }, (_, i) => width(i));
-  return plain.map((cells) => cells.map((cell, i) => cell.padEnd(widths[i]!)).join('   ').trimEnd()).join('\n');
+  const widths = Array.from({ length: Math.max(...plain.map(({ length }) => length)) }, (_, i) =>
+    width(i),
+  );
+  return plain
+    .map((cells) =>
+      cells
+        .map((cell, i) => cell.padEnd(widths[i]!))
+        .join('   ')
+        .trimEnd(),
+    )
+    .join('\n');
 }

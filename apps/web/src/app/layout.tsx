@@ -7,7 +7,9 @@ import { Header } from '../shell/header.tsx';
 
 import './theme.css';
 
-export const metadata: Metadata = { title: { default: 'Models · Credence', template: '%s · Credence' } };
+export const metadata: Metadata = {
+  title: { default: 'Models · Credence', template: '%s · Credence' },
+};
 
 export default function Layout({ children }: { children: ReactNode }): ReactNode {
   return (

@@ -7,11 +7,21 @@ export function Chart({ label, options }: { label: string; options: PlotOptions 
   useEffect(() => {
     const element = container.current!;
     const style = { fontFamily: 'inherit', fontSize: '12px', color: 'var(--color-muted)' };
-    const observer = new ResizeObserver(() =>
+    const observer = new ResizeObserver(() => {
+      // A page that is being left is reported as having no width.
+      if (element.clientWidth === 0) return;
       element.replaceChildren(
-        plot({ width: element.clientWidth, marginLeft: 48, marginTop: 28, marginBottom: 40, ariaLabel: label, style, ...options }),
-      ),
-    );
+        plot({
+          width: element.clientWidth,
+          marginLeft: 48,
+          marginTop: 28,
+          marginBottom: 40,
+          ariaLabel: label,
+          style,
+          ...options,
+        }),
+      );
+    });
     observer.observe(element);
     return () => observer.disconnect();
   }, [label, options]);

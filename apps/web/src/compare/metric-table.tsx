@@ -1,21 +1,34 @@
-import { formatInterval, formatValue, reasonsOf, type ComparisonTableFragment } from '@credence/client';
+import {
+  formatInterval,
+  formatValue,
+  reasonsOf,
+  type ComparisonTableFragment,
+} from '@credence/client';
 import type { ReactNode } from 'react';
 
 import { colourAt, Swatch } from './versions.tsx';
 
-const BETTER: Record<string, string> = { higher: '↑ higher is better', lower: '↓ lower is better', target: 'should be near its target' };
+const BETTER: Record<string, string> = {
+  higher: '↑ higher is better',
+  lower: '↓ lower is better',
+  target: 'should be near its target',
+};
 
 type Row = ComparisonTableFragment['sections'][number]['rows'][number];
 
-export function MetricTable({ entries, sections }: Pick<ComparisonTableFragment, 'entries' | 'sections'>): ReactNode {
+export function MetricTable({
+  entries,
+  sections,
+}: Pick<ComparisonTableFragment, 'entries' | 'sections'>): ReactNode {
   const reasons = reasonsOf(sections.flatMap(({ rows }) => rows.flatMap(({ cells }) => cells)));
   return (
     <section className="card overflow-x-auto">
       <table className="figures">
         <thead>
           <tr>
-            <th className="min-w-64 text-base font-semibold">
-              Metrics <span className="block text-xs font-normal text-muted">with 95% intervals</span>
+            <th className="text-base font-semibold sm:min-w-64">
+              Metrics{' '}
+              <span className="block text-xs font-normal text-muted">with 95% intervals</span>
             </th>
             {entries.map(({ version }, i) => (
               <th key={version.reference} scope="col" className="font-medium">
@@ -28,9 +41,13 @@ export function MetricTable({ entries, sections }: Pick<ComparisonTableFragment,
         {sections.map(({ title, rows }) => (
           <tbody key={title}>
             <tr className="border-t border-line bg-page">
-              <th scope="rowgroup" className="font-semibold">{title}</th>
+              <th scope="rowgroup" className="font-semibold">
+                {title}
+              </th>
               {rows[0]!.cells.map(({ score }, i) => (
-                <td key={entries[i]!.version.reference} className="text-xs text-muted">{score && `by ${score}`}</td>
+                <td key={entries[i]!.version.reference} className="text-xs text-muted">
+                  {score && `by ${score}`}
+                </td>
               ))}
             </tr>
             {rows.map((row) => (
@@ -54,14 +71,17 @@ function MetricRow({ row, reasons }: { row: Row; reasons: string[] }): ReactNode
   return (
     <tr className="border-t border-line">
       <th scope="row" className="font-normal">
-        {row.title} <span className="ml-1 text-xs text-muted">{BETTER[row.better]}</span>
-        <span className="block text-xs text-muted">{row.description}</span>
+        {row.title}{' '}
+        <span className="text-xs text-muted max-sm:block sm:ml-1">{BETTER[row.better]}</span>
+        <span className="block text-xs text-muted max-sm:hidden">{row.description}</span>
       </th>
       {row.cells.map((cell, i) => (
         <td key={i} className="whitespace-nowrap" title={cell.reason ?? undefined}>
           {formatValue(cell.value)}
-          <span className="block text-xs text-muted">
-            {cell.reason === null ? formatInterval(cell) : `note ${reasons.indexOf(cell.reason) + 1}`}
+          <span className="block text-xs text-muted max-sm:whitespace-normal">
+            {cell.reason === null
+              ? formatInterval(cell)
+              : `note ${reasons.indexOf(cell.reason) + 1}`}
           </span>
         </td>
       ))}

@@ -19,7 +19,8 @@ export function ComparePage(): ReactNode {
     dataset: query.get('dataset'),
     split: (['test', 'all'] as const).find((split) => split === query.get('split')),
   });
-  if (versions.length === 0) return <Notice title="Nothing to compare">Tick some versions on the Models page.</Notice>;
+  if (versions.length === 0)
+    return <Notice title="Nothing to compare">Tick some versions on the Models page.</Notice>;
   if (!data) return <Pending error={error} />;
 
   const { dataset, split, rows, warnings, entries, sections } = data.comparison;
@@ -30,7 +31,8 @@ export function ComparePage(): ReactNode {
           {entries.map(({ version }) => version.reference).join(' vs ')}
         </h1>
         <p className="mt-1 text-sm text-muted">
-          On {rows.toLocaleString('en-US')} {split === 'test' ? 'test rows' : 'rows, from every split,'} of {dataset.reference}
+          On {rows.toLocaleString('en-US')}{' '}
+          {split === 'test' ? 'test rows' : 'rows, from every split,'} of {dataset.reference}
         </p>
       </div>
       {warnings.map((warning) => (

@@ -30,7 +30,14 @@ export function RiskCoverage({ entries }: { entries: Entry[] }): ReactNode {
         options={{
           height: 280,
           x: { label: 'Rows answered', domain: [0, 1], tickFormat: '.0%' },
-          y: { label: 'Error rate', domain: [0, highest], nice: true, grid: true, ticks: 5, tickFormat: '.1%' },
+          y: {
+            label: 'Error rate',
+            domain: [0, highest],
+            nice: true,
+            grid: true,
+            ticks: 5,
+            tickFormat: '.1%',
+          },
           marks: [ruleY([0]), ...lines],
         }}
       />

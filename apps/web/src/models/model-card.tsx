@@ -30,39 +30,53 @@ export function ModelCard({ project, model: { name, versions }, selection }: Pro
         <table className="figures whitespace-nowrap">
           <thead className="text-muted">
             <tr>
-              {['Version', 'Method', 'Trained on', ...Object.values(COLUMNS), 'Created'].map((heading) => (
-                <th key={heading} className="font-normal nth-[-n+3]:w-1/6">
-                  {heading}
-                </th>
-              ))}
+              {['Version', 'Method', 'Trained on', ...Object.values(COLUMNS), 'Created'].map(
+                (heading) => (
+                  <th key={heading} className="font-normal nth-[-n+3]:w-1/6">
+                    {heading}
+                  </th>
+                ),
+              )}
             </tr>
           </thead>
           <tbody>
-            {versions.nodes.map(({ reference, method, trainedOn, manifest, evaluations: [first], createdAt }) => (
-              <tr key={reference} className="border-t border-line">
-                <th scope="row" className="font-medium">
-                  <input
-                    type="checkbox"
-                    aria-label={`Compare ${reference}`}
-                    className="mr-3 size-4 align-middle accent-accent"
-                    checked={selection.chosen.includes(reference)}
-                    onChange={() => selection.toggle(reference)}
-                  />
-                  <Link href={comparePath({ project, versions: [reference] })} prefetch={false} className="link">
-                    {reference}
-                  </Link>
-                </th>
-                <td>{method}</td>
-                <td>{trainedOn.reference}</td>
-                {Object.keys(COLUMNS).map((column) => {
-                  const metric = first?.metrics.find((each) => each.name === column && [null, manifest.errorScore].includes(each.score));
-                  return <td key={column}>{formatValue(metric?.value ?? null)}</td>;
-                })}
-                <td className="text-muted">
-                  {new Date(createdAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
-                </td>
-              </tr>
-            ))}
+            {versions.nodes.map(
+              ({ reference, method, trainedOn, manifest, evaluations: [first], createdAt }) => (
+                <tr key={reference} className="border-t border-line">
+                  <th scope="row" className="font-medium">
+                    <input
+                      type="checkbox"
+                      aria-label={`Compare ${reference}`}
+                      className="mr-3 size-4 align-middle accent-accent"
+                      checked={selection.chosen.includes(reference)}
+                      onChange={() => selection.toggle(reference)}
+                    />
+                    <Link
+                      href={comparePath({ project, versions: [reference] })}
+                      prefetch={false}
+                      className="link"
+                    >
+                      {reference}
+                    </Link>
+                  </th>
+                  <td>{method}</td>
+                  <td>{trainedOn.reference}</td>
+                  {Object.keys(COLUMNS).map((column) => {
+                    const metric = first?.metrics.find(
+                      (each) =>
+                        each.name === column && [null, manifest.errorScore].includes(each.score),
+                    );
+                    return <td key={column}>{formatValue(metric?.value ?? null)}</td>;
+                  })}
+                  <td className="text-muted">
+                    {new Date(createdAt).toLocaleString(undefined, {
+                      dateStyle: 'medium',
+                      timeStyle: 'short',
+                    })}
+                  </td>
+                </tr>
+              ),
+            )}
           </tbody>
         </table>
       </div>

@@ -21,12 +21,16 @@ function Models({ project }: { project: string }): ReactNode {
     return (
       <Notice title="No models yet">
         <p>Add a table and train on it:</p>
-        <Command>{'credence dataset add NAME FILE.csv --label COLUMN\ncredence train NAME --model MODEL'}</Command>
+        <Command>
+          {'credence dataset add NAME FILE.csv --label COLUMN\ncredence train NAME --model MODEL'}
+        </Command>
       </Notice>
     );
   }
   const toggle = (version: string): void =>
-    setChosen(chosen.includes(version) ? chosen.filter((each) => each !== version) : [...chosen, version]);
+    setChosen(
+      chosen.includes(version) ? chosen.filter((each) => each !== version) : [...chosen, version],
+    );
 
   return (
     <div className="space-y-6">
@@ -35,7 +39,10 @@ function Models({ project }: { project: string }): ReactNode {
         {chosen.length === 0 ? (
           <p className="text-sm text-muted">Tick versions to compare them</p>
         ) : (
-          <Link href={comparePath({ project, versions: chosen })} className="rounded-md bg-accent px-4 py-2 text-sm font-medium text-card">
+          <Link
+            href={comparePath({ project, versions: chosen })}
+            className="rounded-md bg-accent px-4 py-2 text-sm font-medium text-card"
+          >
             Compare {chosen.length}
           </Link>
         )}

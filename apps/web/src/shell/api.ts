@@ -9,7 +9,9 @@ export const useQuery = <Result, Variables>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
 ): SWRResponse<Result, ApiError> =>
-  useSWR([operation.toString(), variables], () => client.request(operation, variables), { shouldRetryOnError: false });
+  useSWR([operation.toString(), variables], () => client.request(operation, variables), {
+    shouldRetryOnError: false,
+  });
 
 export const useProject = (): string => useSearchParams().get('project') ?? 'default';
 

@@ -8,7 +8,11 @@ import type { ReactNode } from 'react';
 import { modelsPath, useProject, useQuery } from './api.ts';
 
 async function signOut(): Promise<void> {
-  await fetch('/auth/sign-out', { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{}' });
+  await fetch('/auth/sign-out', {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: '{}',
+  });
   location.assign('/');
 }
 
@@ -24,14 +28,23 @@ export function Header(): ReactNode {
           Models
         </Link>
         {viewer && viewer.memberships.length > 1 && (
-          <select aria-label="Project" className="card min-w-0 px-2 py-1" value={project} onChange={({ target }) => router.push(modelsPath(target.value))}>
+          <select
+            aria-label="Project"
+            className="card min-w-0 px-2 py-1"
+            value={project}
+            onChange={({ target }) => router.push(modelsPath(target.value))}
+          >
             {viewer.memberships.map(({ project: { name } }) => (
               <option key={name}>{name}</option>
             ))}
           </select>
         )}
         {viewer && (
-          <button type="button" className="cursor-pointer whitespace-nowrap text-muted hover:text-ink" onClick={() => void signOut()}>
+          <button
+            type="button"
+            className="cursor-pointer whitespace-nowrap text-muted hover:text-ink"
+            onClick={() => void signOut()}
+          >
             Sign out
           </button>
         )}

@@ -11,13 +11,18 @@ export function Notice({ title, children }: { title: string; children: ReactNode
 }
 
 export function Command({ children }: { children: string }): ReactNode {
-  return <pre className="rounded bg-page p-3 font-mono text-xs whitespace-pre-wrap text-ink">{children}</pre>;
+  return (
+    <pre className="rounded bg-page p-3 font-mono text-xs whitespace-pre-wrap text-ink">
+      {children}
+    </pre>
+  );
 }
 
 /** What a page shows until it has its data. */
 export function Pending({ error }: { error: ApiError | undefined }): ReactNode {
   if (!error) return <output className="text-sm text-muted">Loading…</output>;
-  if (error.code !== 'UNAUTHENTICATED') return <Notice title="This page cannot be shown">{error.message}</Notice>;
+  if (error.code !== 'UNAUTHENTICATED')
+    return <Notice title="This page cannot be shown">{error.message}</Notice>;
   return (
     <Notice title="Sign in">
       <p>A sign-in link works once. For a new one, run this in the Credence folder:</p>

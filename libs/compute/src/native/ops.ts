@@ -36,8 +36,10 @@ export function randomUniform(shape: number[], key: Tensor, stream: number): Ten
     // tfjs has no 64-bit type, so these two stay bare handles.
     const wide = [seed, counter].map((t) => execute('Cast', [idOf(t)], { DstT: DType.uint64 }).id);
     const inputs = [idOf(tf.tensor1d(shape, 'int32')), ...wide, idOf(tf.scalar(PHILOX, 'int32'))];
-    const values = adopt(execute('StatelessRandomUniformV2', inputs, { dtype: DType.float32 }));
+    const bits = adopt(execute('StatelessRandomUniformFullIntV2', inputs, { dtype: DType.int32 }));
     for (const id of wide) backend.binding.deleteTensor(id);
-    return values;
+    // XLA and the eager kernel agree on the bits, but not on which of them make a float.
+    const kept = nativeOp('BitwiseAnd', bits, tf.scalar(2 ** 24 - 1, 'int32'));
+    return tf.mul(tf.cast(kept, 'float32'), 2 ** -24);
   });
 }

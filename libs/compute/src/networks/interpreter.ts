@@ -8,7 +8,11 @@ import type { Layer, Network } from './network.ts';
 export type Forward = (x: Tensor) => (layer: string) => Tensor;
 
 /** @param key The seed and step of a training step. Without it, dropout is off. */
-export function interpret(network: Network, weights: Record<string, Tensor>, key?: Tensor): Forward {
+export function interpret(
+  network: Network,
+  weights: Record<string, Tensor>,
+  key?: Tensor,
+): Forward {
   return (x) => {
     const outputs = new Map([[network.input, x]]);
     const output = (name: string): Tensor => {

@@ -35,7 +35,13 @@ export interface PerceptronSpec {
 }
 
 /** Dense layers with a ReLU between each two. */
-export function perceptron({ input, output, widths, members, linear = [] }: PerceptronSpec): Layer[] {
+export function perceptron({
+  input,
+  output,
+  widths,
+  members,
+  linear = [],
+}: PerceptronSpec): Layer[] {
   const layers: Layer[] = [];
   for (let i = 1; i < widths.length; i++) {
     const name = i === widths.length - 1 ? output : `hidden${i}`;

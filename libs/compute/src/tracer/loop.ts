@@ -47,7 +47,8 @@ export function compileLoop(spec: LoopSpec): Loop {
         const inputs = [tf.scalar(count, 'int32'), ...tensors];
         return session.run([steps, ...feeds], inputs, [total])[0]!.dataSync()[0]!;
       }),
-    state: () => tf.tidy(() => session.run([steps], [tf.scalar(0, 'int32')], read.slice(0, state.length))),
+    state: () =>
+      tf.tidy(() => session.run([steps], [tf.scalar(0, 'int32')], read.slice(0, state.length))),
     [Symbol.dispose]: () => session[Symbol.dispose](),
   };
 }

@@ -2,7 +2,12 @@ import { z } from 'zod';
 
 /** The options that every trained method shares. */
 export const trainingOptions = z.object({
-  epochs: z.int().min(1).max(10_000).default(30).describe('The most passes over the training rows.'),
+  epochs: z
+    .int()
+    .min(1)
+    .max(10_000)
+    .default(30)
+    .describe('The most passes over the training rows.'),
   batchSize: z
     .int()
     .min(0)

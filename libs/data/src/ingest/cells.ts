@@ -34,16 +34,24 @@ function explain(message: string): Error | undefined {
   const where = `Line ${line} (${quote(text)})`;
   const [, expected, found] = /Expected Number of Columns: (\d+) Found: (\d+)/.exec(message) ?? [];
   if (expected) {
-    const fields = Number(found) > Number(expected) ? 'too many fields' : plural(Number(found), 'field');
-    return badInput(`${where} has ${fields}, but the table has ${expected} columns. Correct or remove it.`);
+    const fields =
+      Number(found) > Number(expected) ? 'too many fields' : plural(Number(found), 'field');
+    return badInput(
+      `${where} has ${fields}, but the table has ${expected} columns. Correct or remove it.`,
+    );
   }
   if (message.includes('Invalid unicode')) return badInput(NOT_UTF8);
   if (message.includes('unterminated quote')) {
-    return badInput(`${where} has a quotation mark out of place. Write "" for one inside a quoted cell.`);
+    return badInput(
+      `${where} has a quotation mark out of place. Write "" for one inside a quoted cell.`,
+    );
   }
-  if (message.includes('Maximum line size')) return badInput('A line is longer than the limit of 2 MB.');
+  if (message.includes('Maximum line size'))
+    return badInput('A line is longer than the limit of 2 MB.');
   if (message.includes('state machine')) {
-    return badInput('The file mixes kinds of line ending, or has a stray quotation mark. Save it again as CSV.');
+    return badInput(
+      'The file mixes kinds of line ending, or has a stray quotation mark. Save it again as CSV.',
+    );
   }
   return undefined;
 }

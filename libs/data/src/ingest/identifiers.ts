@@ -10,7 +10,7 @@ export function isIdentifier(column: SurveyedColumn, rows: number): boolean {
   if (isNamedId(column)) return nearlyUnique || distinct > 50;
   // In a handful of rows, any column may be unique by chance.
   if (present < 10) return false;
-  if (type === 'number') return whole && distinct === rows && max! - min! === rows - 1;
+  if (type === 'number') return whole && distinct === rows && rows - 1 === max! - min!;
   return type === 'text' && nearlyUnique;
 }
 

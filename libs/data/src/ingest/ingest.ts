@@ -1,4 +1,11 @@
-import { badInput, indexOfName, quote, quoteAll, type Profile, type TableOptions } from '@credence/contracts';
+import {
+  badInput,
+  indexOfName,
+  quote,
+  quoteAll,
+  type Profile,
+  type TableOptions,
+} from '@credence/contracts';
 
 import { literal, openDatabase } from '../database.ts';
 import { loadCells } from './cells.ts';
@@ -20,7 +27,12 @@ export interface Ingestion {
 }
 
 /** Reads a user's file into a typed, keyed and split table, or says why it cannot. */
-export async function ingestTable({ source, options, earlier, target }: Ingestion): Promise<Profile> {
+export async function ingestTable({
+  source,
+  options,
+  earlier,
+  target,
+}: Ingestion): Promise<Profile> {
   const layout = await detectLayout(source, options.label);
   const { labelAt, drop, keep } = resolveColumns(layout.names, options);
 
@@ -30,10 +42,16 @@ export async function ingestTable({ source, options, earlier, target }: Ingestio
   refuseDoubted(typed, new Set([...drop, ...keep]));
   const columns = await surveyColumns(db, typed);
   const label =
-    labelAt === undefined ? undefined : await readLabel(db, columns[labelAt]!, labelAt, options.task);
+    labelAt === undefined
+      ? undefined
+      : await readLabel(db, columns[labelAt]!, labelAt, options.task);
   const { roles, warnings } = await assignRoles(db, columns, rows, label, { drop, keep });
   await keyRows(db, columns, rows);
-  const splits = await splitRows(db, label?.task === 'classification' ? labelAt : undefined, earlier);
+  const splits = await splitRows(
+    db,
+    label?.task === 'classification' ? labelAt : undefined,
+    earlier,
+  );
   await db.query(`
     COPY (
       SELECT key, split, shuffle, typed.* EXCLUDE (position)
@@ -64,7 +82,9 @@ function resolveColumns(
     const named = indexOfName(names, column.normalize());
     const position = named === -1 && /^\d+$/.test(column) ? Number(column) - 1 : named;
     if (position in names) return position;
-    throw badInput(`There is no column ${quote(column)} for ${flag}. The columns are ${quoteAll(names, 50)}.`);
+    throw badInput(
+      `There is no column ${quote(column)} for ${flag}. The columns are ${quoteAll(names, 50)}.`,
+    );
   };
   const labelAt = options.label === null ? undefined : find('--label', options.label);
   const drop = options.drop.map((column) => find('--drop', column));

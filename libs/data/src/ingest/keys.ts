@@ -7,11 +7,17 @@ import type { SurveyedColumn } from './statistics.ts';
  * order of the rows. `key` is the row's id, or a hash of its values and its occurrence number.
  * `shuffle` puts the rows in a random but repeatable order.
  */
-export async function keyRows(db: Database, columns: SurveyedColumn[], rows: number): Promise<void> {
+export async function keyRows(
+  db: Database,
+  columns: SurveyedColumn[],
+  rows: number,
+): Promise<void> {
   const described = [...columns.keys()].filter((i) => !isIdentifier(columns[i]!, rows));
   const nameOf = (i: number): string => columns[i]!.name.toLowerCase();
   // By name, so that a key survives a reordering of the columns.
-  const byName = described.toSorted((a, b) => Number(nameOf(a) > nameOf(b)) - Number(nameOf(a) < nameOf(b)));
+  const byName = described.toSorted(
+    (a, b) => Number(nameOf(a) > nameOf(b)) - Number(nameOf(a) < nameOf(b)),
+  );
   const id = findKeyColumn(columns, rows);
 
   await db.query(`

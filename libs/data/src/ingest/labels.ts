@@ -1,4 +1,12 @@
-import { badInput, LIMITS, plural, quote, quoteAll, type Profile, type Task } from '@credence/contracts';
+import {
+  badInput,
+  LIMITS,
+  plural,
+  quote,
+  quoteAll,
+  type Profile,
+  type Task,
+} from '@credence/contracts';
 
 import type { Database } from '../database.ts';
 import type { SurveyedColumn } from './statistics.ts';
@@ -23,7 +31,8 @@ export async function readLabel(
 ): Promise<Label> {
   const name = quote(column.name);
   await refuseMissing(db, name, position);
-  const discrete = column.type !== 'number' || (column.whole && column.distinct <= MOST_NUMERIC_CLASSES);
+  const discrete =
+    column.type !== 'number' || (column.whole && column.distinct <= MOST_NUMERIC_CLASSES);
   const task = wanted ?? (discrete ? 'classification' : 'regression');
   if (task === 'regression') {
     if (column.type === 'number') return { position, task, classes: [], warnings: [] };
@@ -49,7 +58,9 @@ export async function readLabel(
   const spellings = Map.groupBy(names, (each) => (each.length > 1 ? each.toLowerCase() : each));
   const alike = spellings.values().find(({ length }) => length > 1);
   if (alike) {
-    throw badInput(`Label ${name} has ${quoteAll(alike)}, which differ only in case. Spell each class one way.`);
+    throw badInput(
+      `Label ${name} has ${quoteAll(alike)}, which differ only in case. Spell each class one way.`,
+    );
   }
 
   const small = classes.filter(({ rows }) => rows < SMALL_CLASS).map((each) => each.name);

@@ -50,7 +50,8 @@ export async function detectLayout(path: string, label: string | null): Promise<
   const warnings = titles.map(
     (cells) => `Skipped a line above the table: ${quote(cells.filter(Boolean).join(separator))}.`,
   );
-  if (!hasHeader) warnings.push(`There is no header, so the columns are column1 to column${width}.`);
+  if (!hasHeader)
+    warnings.push(`There is no header, so the columns are column1 to column${width}.`);
   return { separator, skippedLines, hasHeader, names, warnings };
 }
 

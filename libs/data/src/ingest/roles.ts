@@ -1,4 +1,4 @@
-import { badInput, quote, type Column } from '@credence/contracts';
+import { badInput, quote, quoteAll, type Column } from '@credence/contracts';
 
 import type { Database } from '../database.ts';
 import { isIdentifier } from './identifiers.ts';
@@ -34,9 +34,15 @@ export async function assignRoles(
 
   const restating: number[] = [];
   for (const i of features()) if (await restatesLabel(db, columns[i]!, i, label)) restating.push(i);
-  // When most columns give the label away, the task is simply easy.
-  if (restating.length <= features().length / 2) {
+  // When all columns give the label away, or most of many, the task is simply easy.
+  const candidates = features().length;
+  if (restating.length < candidates && restating.length <= Math.max(2, candidates / 2)) {
     for (const i of restating) leaveOut(i, 'it restates the label');
+  } else if (restating.length > 0) {
+    const names = quoteAll(restating.map((i) => columns[i]!.name));
+    warnings.push(
+      `Each of these gives the label by itself, so the task is easy or they leak it: ${names}.`,
+    );
   }
   if (features().length > 0) return { roles, warnings };
   throw badInput(['No column is left to learn from.', ...warnings].join(' '));
@@ -49,12 +55,21 @@ function whyUseless(column: SurveyedColumn, rows: number): string | undefined {
   return isIdentifier(column, rows) ? 'it looks like an id' : undefined;
 }
 
-async function restatesLabel(db: Database, column: SurveyedColumn, i: number, label: Label): Promise<boolean> {
+async function restatesLabel(
+  db: Database,
+  column: SurveyedColumn,
+  i: number,
+  label: Label,
+): Promise<boolean> {
   const [x, y] = [`c${i}`, `c${label.position}`];
   if (column.present < 20) return false;
   if (label.task === 'regression') {
     if (column.type !== 'number') return false;
-    return (await db.count(`(SELECT corr(${x}, ${y}) AS r FROM typed) WHERE abs(r) BETWEEN 0.9999 AND 2`)) > 0;
+    return (
+      (await db.count(
+        `(SELECT corr(${x}, ${y}) AS r FROM typed) WHERE abs(r) BETWEEN 0.9999 AND 2`,
+      )) > 0
+    );
   }
   // A very rare class may stand apart by chance.
   if (label.classes.filter(({ rows }) => rows >= 5).length < 2) return false;

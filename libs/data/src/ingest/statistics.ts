@@ -16,7 +16,10 @@ export interface SurveyedColumn extends TypedColumn {
 }
 
 /** Adds to each column of `typed` the statistics that decide its role. */
-export async function surveyColumns(db: Database, columns: TypedColumn[]): Promise<SurveyedColumn[]> {
+export async function surveyColumns(
+  db: Database,
+  columns: TypedColumn[],
+): Promise<SurveyedColumn[]> {
   const surveyed: SurveyedColumn[] = [];
   for (const [i, column] of columns.entries()) {
     const number = column.type === 'number' ? `c${i}` : 'NULL::DOUBLE';
@@ -27,7 +30,9 @@ export async function surveyColumns(db: Database, columns: TypedColumn[]): Promi
       FROM typed
     `);
     if (Math.max(-statistics!.min!, statistics!.max!) > LARGEST_NUMBER) {
-      throw badInput(`Column ${quote(column.name)} has a number beyond the limit of ±${LARGEST_NUMBER}.`);
+      throw badInput(
+        `Column ${quote(column.name)} has a number beyond the limit of ±${LARGEST_NUMBER}.`,
+      );
     }
     surveyed.push({ ...column, ...statistics! });
   }

@@ -48,7 +48,9 @@ export async function typeColumns(db: Database, layout: Layout): Promise<TypedCo
   const comma = evidence.some(({ needsComma }) => needsComma !== null);
   const usualMark = point === comma ? undefined : point ? '.' : ',';
 
-  const columns = spellings.map((spelling, i) => typeColumn(layout.names[i]!, `c${i}`, spelling, usualMark));
+  const columns = spellings.map((spelling, i) =>
+    typeColumn(layout.names[i]!, `c${i}`, spelling, usualMark),
+  );
   await db.query(`
     CREATE TABLE typed AS
     SELECT rowid AS position, ${columns.map(({ value }, i) => `${value} AS c${i}`).join()} FROM cells
@@ -82,7 +84,12 @@ function surveySpellings(db: Database): Promise<Spelling[]> {
 
 const isNumeric = ({ notNumber }: Spelling): boolean => notNumber === null;
 
-function typeColumn(name: string, cell: string, spelling: Spelling, usualMark?: string): TypedColumn {
+function typeColumn(
+  name: string,
+  cell: string,
+  spelling: Spelling,
+  usualMark?: string,
+): TypedColumn {
   const { present, dashes, amounts, needsPoint, needsComma, eitherWay } = spelling;
   const text = { name, value: `CASE WHEN NOT ${isAmong(cell, MISSING_MARKS)} THEN ${cell} END` };
   const doubted = (doubt: string): TypedColumn => ({ ...text, type: 'text', doubt });
@@ -90,7 +97,8 @@ function typeColumn(name: string, cell: string, spelling: Spelling, usualMark?: 
   if (!isNumeric(spelling)) {
     if (spelling.dates === present) return { ...text, type: 'date' };
     // A few values with a word among them, such as 1, 2, "3+", are plain categories.
-    if (spelling.distinctAmounts < 8 || amounts < 0.8 * (present - dashes)) return { ...text, type: 'text' };
+    if (spelling.distinctAmounts < 8 || amounts < 0.8 * (present - dashes))
+      return { ...text, type: 'text' };
     const culprit = spelling.notAmount ?? spelling.notNumber!;
     return doubted(`looks numeric, but ${quote(culprit)} is not a plain number`);
   }

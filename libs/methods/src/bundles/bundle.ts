@@ -27,7 +27,9 @@ export function packBundle(bundle: Bundle): Uint8Array {
     'preprocessing.json': json(bundle.preprocessing),
     'calibration.safetensors': encodeSafetensors('F64', {
       nonconformity: vector(nonconformity),
-      ...Object.fromEntries(Object.entries(scores).map(([name, values]) => [`score_${name}`, vector(values)])),
+      ...Object.fromEntries(
+        Object.entries(scores).map(([name, values]) => [`score_${name}`, vector(values)]),
+      ),
     }),
   };
   // A zip records local time, so this date is the same in every time zone.
@@ -48,7 +50,9 @@ export function unpackBundle(bytes: Uint8Array): Bundle {
     preprocessing: preprocessing.parse(read('preprocessing.json')),
     calibration: {
       nonconformity: calibration.nonconformity!.values,
-      scores: Object.fromEntries(described.scores.map((name) => [name, calibration[`score_${name}`]!.values])),
+      scores: Object.fromEntries(
+        described.scores.map((name) => [name, calibration[`score_${name}`]!.values]),
+      ),
     },
   };
 }

@@ -10,7 +10,10 @@ export interface Stored<D extends Dtype> {
 
 // The format: the header's length as 8 bytes, a JSON header, then the arrays back to back.
 
-export function encodeSafetensors<D extends Dtype>(dtype: D, arrays: Record<string, Stored<D>>): Uint8Array {
+export function encodeSafetensors<D extends Dtype>(
+  dtype: D,
+  arrays: Record<string, Stored<D>>,
+): Uint8Array {
   let end = 0;
   const entries = Object.entries(arrays).map(([name, { shape, values }]) => [
     name,
@@ -26,19 +29,32 @@ export function encodeSafetensors<D extends Dtype>(dtype: D, arrays: Record<stri
   return Buffer.concat([length, json, padding, ...bodies]);
 }
 
-export function decodeSafetensors<D extends Dtype>(dtype: D, bytes: Uint8Array): Record<string, Stored<D>> {
+export function decodeSafetensors<D extends Dtype>(
+  dtype: D,
+  bytes: Uint8Array,
+): Record<string, Stored<D>> {
   const start = 8 + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
   const entry = z.object({
     dtype: z.literal(dtype),
     shape: z.array(z.int()),
     data_offsets: z.tuple([z.int(), z.int()]),
   });
-  const header = z.record(z.string(), entry).parse(JSON.parse(new TextDecoder().decode(bytes.subarray(8, start))));
+  const header = z
+    .record(z.string(), entry)
+    .parse(JSON.parse(new TextDecoder().decode(bytes.subarray(8, start))));
   return Object.fromEntries(
-    Object.entries(header).map(([name, { shape, data_offsets: [from, to] }]) => {
-      // Copied, because a view needs its offset aligned.
-      const { buffer } = new Uint8Array(bytes.subarray(start + from, start + to));
-      return [name, { shape, values: new ARRAYS[dtype](buffer) } as Stored<D>];
-    }),
+    Object.entries(header).map(
+      ([
+        name,
+        {
+          shape,
+          data_offsets: [from, to],
+        },
+      ]) => {
+        // Copied, because a view needs its offset aligned.
+        const { buffer } = new Uint8Array(bytes.subarray(start + from, start + to));
+        return [name, { shape, values: new ARRAYS[dtype](buffer) } as Stored<D>];
+      },
+    ),
   );
 }

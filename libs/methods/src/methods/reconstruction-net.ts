@@ -21,11 +21,17 @@ function classify(forward: Forward, x: Tensor): { logits: Tensor; errors: Tensor
 
 export const reconstructionNet = defineMethod({
   name: 'reconstruction-net',
-  description: 'An autoencoder per class. The class that reconstructs a row best is the prediction.',
+  description:
+    'An autoencoder per class. The class that reconstructs a row best is the prediction.',
   tasks: ['classification'],
   options: trainingOptions.extend({
     hidden: widths.default([64]).describe("The encoder's layer widths. The decoder mirrors them."),
-    latent: z.int().min(0).max(4096).default(0).describe('The width of the bottleneck. 0 picks 4, or half the inputs if that is fewer.'),
+    latent: z
+      .int()
+      .min(0)
+      .max(4096)
+      .default(0)
+      .describe('The width of the bottleneck. 0 picks 4, or half the inputs if that is fewer.'),
     beta: z.number().min(0).default(1).describe('The weight of reconstruction in the loss.'),
   }),
   scores: {
@@ -45,7 +51,11 @@ export const reconstructionNet = defineMethod({
       members: classes,
       linear: [hidden.length + 1],
     });
-    const logOmega = { kind: 'parameter' as const, name: 'logOmega', shape: [classes, features, 1] };
+    const logOmega = {
+      kind: 'parameter' as const,
+      name: 'logOmega',
+      shape: [classes, features, 1],
+    };
     return train({
       network: { input: 'x', layers: [...autoencoders, logOmega] },
       loss(forward, x, y) {

@@ -22,7 +22,11 @@ export const softmax = defineMethod({
     train({
       network: {
         input: 'x',
-        layers: perceptron({ input: 'x', output: 'logits', widths: [features, ...hidden, classes] }),
+        layers: perceptron({
+          input: 'x',
+          output: 'logits',
+          widths: [features, ...hidden, classes],
+        }),
       },
       loss: (forward, x, y) => crossEntropy(forward(x)('logits'), y),
     }),

@@ -46,5 +46,6 @@ export function authorize({ memberships }: Caller, project: string, right: Right
 
 /** For what all projects share, such as workers: a role in any one is enough. */
 export function authorizeMember({ memberships }: Caller): void {
-  if (memberships.length === 0) throw new CredenceError('FORBIDDEN', 'You have no role in any project.');
+  if (memberships.length === 0)
+    throw new CredenceError('FORBIDDEN', 'You have no role in any project.');
 }

@@ -14,14 +14,17 @@ export async function ensureFirstAdmin({ db }: Registry, keyHash: string): Promi
     // Several replicas may start together.
     await tx.$executeRaw`LOCK TABLE "User" IN SHARE ROW EXCLUSIVE MODE`;
     if (await tx.user.findFirst()) return;
-    const admin = await tx.user.create({ data: { ...FIRST_ADMIN, emailVerified: true, isOperator: true } });
+    const admin = await tx.user.create({
+      data: { ...FIRST_ADMIN, emailVerified: true, isOperator: true },
+    });
     await tx.apikey.create({ data: { name: 'first start', referenceId: admin.id, key: keyHash } });
     await insertProject(tx, 'default', admin.id);
   });
 }
 
 export async function createProject({ registry, user }: Caller, name: string): Promise<Project> {
-  if (!user.isOperator) throw new CredenceError('FORBIDDEN', 'Only an operator may create a project.');
+  if (!user.isOperator)
+    throw new CredenceError('FORBIDDEN', 'Only an operator may create a project.');
   return registry.db.$transaction((tx) => insertProject(tx, checkName(name), user.id));
 }
 

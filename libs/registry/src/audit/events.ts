@@ -29,6 +29,10 @@ export function listAuditEvents(
   page: PageRequest<'createdAt'>,
 ): Promise<Page<AuditEvent>> {
   const projectId = authorize(caller, project, 'audit');
-  const where = { projectId, action: filter?.action ?? undefined, subject: filter?.subject ?? undefined };
+  const where = {
+    projectId,
+    action: filter?.action ?? undefined,
+    subject: filter?.subject ?? undefined,
+  };
   return pageOf(caller.registry.db.auditEvent, where, page);
 }

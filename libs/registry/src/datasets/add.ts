@@ -20,14 +20,27 @@ export async function addDataset(caller: Caller, request: DatasetRequest): Promi
   if (!parsed.success) throw badInput(z.prettifyError(parsed.error));
   const { drop, keep } = parsed.data;
   // In one order, so that equal options compare as equal.
-  const options = { ...parsed.data, drop: [...new Set(drop)].toSorted(), keep: [...new Set(keep)].toSorted() };
+  const options = {
+    ...parsed.data,
+    drop: [...new Set(drop)].toSorted(),
+    keep: [...new Set(keep)].toSorted(),
+  };
 
-  const upload = await caller.registry.db.upload.findFirst({ where: { id: request.uploadId, projectId } });
+  const upload = await caller.registry.db.upload.findFirst({
+    where: { id: request.uploadId, projectId },
+  });
   if (!upload) throw notFound('There is no such upload in this project. Upload the file again.');
   try {
-    return await submitRun(caller, { projectId, kind: 'INGEST', target, options, uploadId: upload.id });
+    return await submitRun(caller, {
+      projectId,
+      kind: 'INGEST',
+      target,
+      options,
+      uploadId: upload.id,
+    });
   } catch (error) {
-    if (!(error instanceof Prisma.PrismaClientKnownRequestError && error.code === 'P2002')) throw error;
+    if (!(error instanceof Prisma.PrismaClientKnownRequestError && error.code === 'P2002'))
+      throw error;
     throw new CredenceError('CONFLICT', 'That upload has been used. Upload the file again.');
   }
 }

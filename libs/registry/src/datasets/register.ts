@@ -17,14 +17,22 @@ export interface IngestedDataset {
 export class SplitsOutdated extends Error {}
 
 /** The version that already holds a run's file, read with the same options. */
-export function findSameVersion(tx: Transaction, run: Run, sha256: string): Promise<DatasetVersion | null> {
+export function findSameVersion(
+  tx: Transaction,
+  run: Run,
+  sha256: string,
+): Promise<DatasetVersion | null> {
   const dataset = { projectId: run.projectId, name: run.target };
   return tx.datasetVersion.findFirst({
     where: { dataset, sha256, options: { equals: run.options as Prisma.InputJsonObject } },
   });
 }
 
-export async function registerDatasetVersion(tx: Transaction, run: Run, ingested: IngestedDataset): Promise<DatasetVersion> {
+export async function registerDatasetVersion(
+  tx: Transaction,
+  run: Run,
+  ingested: IngestedDataset,
+): Promise<DatasetVersion> {
   const { projectId, target: name, createdById } = run;
   const { source, table, profile, earlier } = ingested;
   const { id: datasetId, lastNumber: number } = await tx.dataset.upsert({
@@ -32,11 +40,23 @@ export async function registerDatasetVersion(tx: Transaction, run: Run, ingested
     create: { projectId, name, lastNumber: 1 },
     update: { lastNumber: { increment: 1 } },
   });
-  if ((await tx.datasetVersion.count({ where: { datasetId } })) !== earlier) throw new SplitsOutdated();
+  if ((await tx.datasetVersion.count({ where: { datasetId } })) !== earlier)
+    throw new SplitsOutdated();
 
   const options = run.options as Prisma.InputJsonObject;
-  await audit(tx, run, 'datasetVersion.create', formatReference(name, number), { sha256: source.sha256, run: run.id });
+  await audit(tx, run, 'datasetVersion.create', formatReference(name, number), {
+    sha256: source.sha256,
+    run: run.id,
+  });
   return tx.datasetVersion.create({
-    data: { datasetId, number, ...source, tableSha256: table.sha256, options, profile, createdById },
+    data: {
+      datasetId,
+      number,
+      ...source,
+      tableSha256: table.sha256,
+      options,
+      profile,
+      createdById,
+    },
   });
 }

@@ -11,7 +11,12 @@ import { uploadKey } from '../storage/objects.ts';
 const UNUSED_LIFETIME_MS = 24 * 3600 * 1000;
 
 /** Streams a file into the object store, where it waits for `addDataset`. */
-export async function receiveUpload(caller: Caller, project: string, body: Readable, bytes: number): Promise<Upload> {
+export async function receiveUpload(
+  caller: Caller,
+  project: string,
+  body: Readable,
+  bytes: number,
+): Promise<Upload> {
   const projectId = authorize(caller, project, 'write');
   if (!Number.isSafeInteger(bytes)) throw badInput('An upload needs a Content-Length header.');
   checkUploadSize(bytes);

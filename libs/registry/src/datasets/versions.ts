@@ -2,13 +2,24 @@ import { formatReference, parseReference, profile, type StoredTable } from '@cre
 
 import { authorize, type Caller } from '../access/caller.ts';
 import type { Dataset, DatasetVersion } from '../generated/client.ts';
-import { containing, pageOf, paginate, type Filter, type Page, type PageRequest } from '../paging.ts';
+import {
+  containing,
+  pageOf,
+  paginate,
+  type Filter,
+  type Page,
+  type PageRequest,
+} from '../paging.ts';
 import { noSuchVersion } from '../references.ts';
 
 export type NamedDatasetVersion = DatasetVersion & { dataset: Dataset };
 
 /** @param reference `NAME@N`, or `NAME` for the latest. */
-export async function getDatasetVersion(caller: Caller, project: string, reference: string): Promise<NamedDatasetVersion> {
+export async function getDatasetVersion(
+  caller: Caller,
+  project: string,
+  reference: string,
+): Promise<NamedDatasetVersion> {
   const projectId = authorize(caller, project, 'read');
   const { name, number } = parseReference(reference);
   const { db } = caller.registry;
@@ -28,7 +39,11 @@ export function listDatasets(
   page: PageRequest<'name' | 'createdAt'>,
 ): Promise<Page<Dataset>> {
   const projectId = authorize(caller, project, 'read');
-  return pageOf(caller.registry.db.dataset, { projectId, name: containing(filter?.nameContains) }, page);
+  return pageOf(
+    caller.registry.db.dataset,
+    { projectId, name: containing(filter?.nameContains) },
+    page,
+  );
 }
 
 /** For a dataset that the caller has already been given. Prisma batches calls made in one tick. */
@@ -40,7 +55,8 @@ export function versionsOfDataset(
   return paginate(page, {
     find: (args) => db.dataset.findUnique({ where: { id } }).versions(args),
     count: async () =>
-      (await db.dataset.findUniqueOrThrow({ where: { id }, include: { _count: true } }))._count.versions,
+      (await db.dataset.findUniqueOrThrow({ where: { id }, include: { _count: true } }))._count
+        .versions,
   });
 }
 

@@ -14,7 +14,11 @@ interface Scored extends Pick<Manifest, 'errorScore' | 'oodScore'> {
 
 /** Methods name their scores differently, so a row holds each version's error score or its OOD score. */
 export function alignMetrics(entries: Scored[]): ComparisonSection[] {
-  const section = (title: string, group: MetricDefinition['group'], ood: string | null = null): ComparisonSection => ({
+  const section = (
+    title: string,
+    group: MetricDefinition['group'],
+    ood: string | null = null,
+  ): ComparisonSection => ({
     title,
     ood,
     rows: Object.entries(METRICS)
@@ -27,19 +31,35 @@ export function alignMetrics(entries: Scored[]): ComparisonSection[] {
         ),
       })),
   });
-  const oodSets = new Set(entries.flatMap(({ metrics }) => metrics.flatMap(({ ood }) => ood ?? [])));
+  const oodSets = new Set(
+    entries.flatMap(({ metrics }) => metrics.flatMap(({ ood }) => ood ?? [])),
+  );
   const { alpha, falseAlarmRate } = DEFAULT_OPERATING_POINT;
   return [
     section('Predictions', 'prediction'),
     section('Knowing its mistakes', 'error'),
     ...[...oodSets].toSorted().map((ood) => section(`Detecting ${ood}`, 'ood', ood)),
-    section(`At ${100 * (1 - alpha)}% coverage and ${100 * falseAlarmRate}% false alarms`, 'operating-point'),
+    section(
+      `At ${100 * (1 - alpha)}% coverage and ${100 * falseAlarmRate}% false alarms`,
+      'operating-point',
+    ),
   ];
 }
 
 function cell(metrics: Metric[], name: string, score: string, ood: string | null): Metric {
   const found = metrics.find(
-    (each) => each.name === name && each.ood === ood && (each.score === null || each.score === score),
+    (each) =>
+      each.name === name && each.ood === ood && (each.score === null || each.score === score),
   );
-  return found ?? { name, score, ood, value: null, low: null, high: null, reason: `Not evaluated on ${ood}.` };
+  return (
+    found ?? {
+      name,
+      score,
+      ood,
+      value: null,
+      low: null,
+      high: null,
+      reason: `Not evaluated on ${ood}.`,
+    }
+  );
 }

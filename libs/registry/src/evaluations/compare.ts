@@ -44,15 +44,22 @@ export interface Comparison {
 type Measured = Evaluation & { metrics: Metric[] };
 
 /** Sets versions side by side, only ever on rows that all of them were measured on. */
-export async function compareVersions(caller: Caller, request: ComparisonRequest): Promise<Comparison> {
+export async function compareVersions(
+  caller: Caller,
+  request: ComparisonRequest,
+): Promise<Comparison> {
   const { project } = request;
   authorize(caller, project, 'read');
   if (request.versions.length === 0 || request.versions.length > LIMITS.comparedVersions) {
     throw badInput(`Compare from 1 to ${LIMITS.comparedVersions} versions at a time.`);
   }
-  const named = await Promise.all(request.versions.map((each) => getModelVersion(caller, project, each)));
+  const named = await Promise.all(
+    request.versions.map((each) => getModelVersion(caller, project, each)),
+  );
   const versions = [...new Map(named.map((version) => [version.id, version])).values()];
-  const dataset = request.dataset ? await getDatasetVersion(caller, project, request.dataset) : undefined;
+  const dataset = request.dataset
+    ? await getDatasetVersion(caller, project, request.dataset)
+    : undefined;
   const evaluations = await caller.registry.db.evaluation.findMany({
     where: {
       modelVersionId: { in: versions.map(({ id }) => id) },
@@ -80,14 +87,21 @@ export async function compareVersions(caller: Caller, request: ComparisonRequest
   return { datasetVersionId, split, rows, entries, sections: alignMetrics(entries), warnings };
 }
 
-const referenceOf = ({ model, number }: NamedModelVersion): string => formatReference(model.name, number);
+const referenceOf = ({ model, number }: NamedModelVersion): string =>
+  formatReference(model.name, number);
 
 /** Of the sets of rows that every version has been measured on, the oldest, preferring unseen rows. */
-function chooseCommon(evaluations: Measured[], versions: NamedModelVersion[]): Map<string, Measured[]> | undefined {
-  const common = [...Map.groupBy(evaluations, (each) => `${each.datasetVersionId} ${each.split}`).values()].filter(
+function chooseCommon(
+  evaluations: Measured[],
+  versions: NamedModelVersion[],
+): Map<string, Measured[]> | undefined {
+  const common = [
+    ...Map.groupBy(evaluations, (each) => `${each.datasetVersionId} ${each.split}`).values(),
+  ].filter(
     (group) => new Set(group.map(({ modelVersionId }) => modelVersionId)).size === versions.length,
   );
-  const chosen = common.find((group) => group.every(({ fittedRows }) => fittedRows === 0)) ?? common[0];
+  const chosen =
+    common.find((group) => group.every(({ fittedRows }) => fittedRows === 0)) ?? common[0];
   return chosen && Map.groupBy(chosen, ({ modelVersionId }) => modelVersionId);
 }
 
@@ -105,6 +119,8 @@ function merge(version: NamedModelVersion, evaluations: Measured[]): ComparisonE
   };
 }
 
-const newest = <T extends { name?: string; score: string | null; ood: string | null }>(items: T[]): T[] => [
+const newest = <T extends { name?: string; score: string | null; ood: string | null }>(
+  items: T[],
+): T[] => [
   ...new Map(items.map((item) => [`${item.name} ${item.score} ${item.ood}`, item])).values(),
 ];

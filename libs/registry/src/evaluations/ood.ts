@@ -13,13 +13,16 @@ export async function resolveOodSets(
   features: Column[],
   familiar: string[],
 ): Promise<{ id: string }[]> {
-  if (ood.length > LIMITS.oodSets) throw badInput(`A run takes at most ${LIMITS.oodSets} OOD sets.`);
+  if (ood.length > LIMITS.oodSets)
+    throw badInput(`A run takes at most ${LIMITS.oodSets} OOD sets.`);
   const ids = new Set<string>();
   for (const reference of ood) {
     const version = await getDatasetVersion(caller, project, reference);
     const table = asStoredTable(version);
     if (familiar.includes(version.id)) {
-      throw badInput(`${table.reference} cannot be an OOD set here: it is the in-distribution data.`);
+      throw badInput(
+        `${table.reference} cannot be an OOD set here: it is the in-distribution data.`,
+      );
     }
     matchColumns(features, table);
     ids.add(version.id);

@@ -20,8 +20,13 @@ export async function registerEvaluation(
       modelVersionId: version.id,
       datasetVersionId: run.datasetVersionId!,
       split: run.split!,
-      metrics: { createMany: { data: metrics.map((metric, position) => ({ ...metric, position })) } },
+      metrics: {
+        createMany: { data: metrics.map((metric, position) => ({ ...metric, position })) },
+      },
     },
   });
-  await audit(tx, run, 'evaluation.create', formatReference(run.target, version.number), { sha256, run: run.id });
+  await audit(tx, run, 'evaluation.create', formatReference(run.target, version.number), {
+    sha256,
+    run: run.id,
+  });
 }

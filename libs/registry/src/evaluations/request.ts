@@ -1,4 +1,12 @@
-import { badInput, featuresOf, manifest, matchColumns, matchLabel, profile, type EvaluatedSplit } from '@credence/contracts';
+import {
+  badInput,
+  featuresOf,
+  manifest,
+  matchColumns,
+  matchLabel,
+  profile,
+  type EvaluatedSplit,
+} from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
 import { asStoredTable, getDatasetVersion } from '../datasets/versions.ts';

@@ -18,7 +18,10 @@ export async function registerModelVersion(
     create: { projectId, name, lastNumber: 1 },
     update: { lastNumber: { increment: 1 } },
   });
-  await audit(tx, run, 'modelVersion.create', formatReference(name, number), { sha256: bundle.sha256, run: run.id });
+  await audit(tx, run, 'modelVersion.create', formatReference(name, number), {
+    sha256: bundle.sha256,
+    run: run.id,
+  });
   return tx.modelVersion.create({
     data: {
       modelId,

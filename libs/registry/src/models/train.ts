@@ -52,7 +52,8 @@ export async function trainModel(caller: Caller, request: TrainingRequest): Prom
 }
 
 function checkTrainable({ reference, profile }: StoredTable, method: MethodEntry): void {
-  if (profile.task === null) throw badInput(`${reference} has no labels. Add it again with --label.`);
+  if (profile.task === null)
+    throw badInput(`${reference} has no labels. Add it again with --label.`);
   if (!method.tasks.includes(profile.task)) {
     throw badInput(
       `${reference} is for ${profile.task}, and ${method.name} does only ${method.tasks.join(' and ')}. If its labels are classes, add it again with --task classification.`,

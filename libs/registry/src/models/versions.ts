@@ -2,13 +2,24 @@ import { parseReference } from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
 import type { Model, ModelVersion } from '../generated/client.ts';
-import { containing, pageOf, paginate, type Filter, type Page, type PageRequest } from '../paging.ts';
+import {
+  containing,
+  pageOf,
+  paginate,
+  type Filter,
+  type Page,
+  type PageRequest,
+} from '../paging.ts';
 import { noSuchVersion } from '../references.ts';
 
 export type NamedModelVersion = ModelVersion & { model: Model };
 
 /** @param reference `NAME@N`, or `NAME` for the latest. */
-export async function getModelVersion(caller: Caller, project: string, reference: string): Promise<NamedModelVersion> {
+export async function getModelVersion(
+  caller: Caller,
+  project: string,
+  reference: string,
+): Promise<NamedModelVersion> {
   const projectId = authorize(caller, project, 'read');
   const { name, number } = parseReference(reference);
   const { db } = caller.registry;
@@ -28,7 +39,11 @@ export function listModels(
   page: PageRequest<'name' | 'createdAt'>,
 ): Promise<Page<Model>> {
   const projectId = authorize(caller, project, 'read');
-  return pageOf(caller.registry.db.model, { projectId, name: containing(filter?.nameContains) }, page);
+  return pageOf(
+    caller.registry.db.model,
+    { projectId, name: containing(filter?.nameContains) },
+    page,
+  );
 }
 
 export function listModelVersions(
@@ -56,6 +71,7 @@ export function versionsOfModel(
   return paginate(page, {
     find: (args) => db.model.findUnique({ where: { id } }).versions(args),
     count: async () =>
-      (await db.model.findUniqueOrThrow({ where: { id }, include: { _count: true } }))._count.versions,
+      (await db.model.findUniqueOrThrow({ where: { id }, include: { _count: true } }))._count
+        .versions,
   });
 }

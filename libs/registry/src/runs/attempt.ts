@@ -28,7 +28,14 @@ export class Attempt {
       const now = new Date();
       const [run] = await tx.run.updateManyAndReturn({
         where: { id, status: UNFINISHED },
-        data: { status: 'RUNNING', attempt: { increment: 1 }, stage: 'starting', progress: null, startedAt: now, heartbeatAt: now },
+        data: {
+          status: 'RUNNING',
+          attempt: { increment: 1 },
+          stage: 'starting',
+          progress: null,
+          startedAt: now,
+          heartbeatAt: now,
+        },
       });
       if (!run) return undefined;
       await tx.epoch.deleteMany({ where: { runId: id } });
@@ -46,18 +53,28 @@ export class Attempt {
       ...reports.findLast(({ environment }) => environment)?.environment,
     };
     const epochs = reports.flatMap(({ epoch }) => (epoch ? { ...epoch, runId: this.run.id } : []));
-    return this.#write(data, async (tx) => void (await tx.epoch.createMany({ data: epochs, skipDuplicates: true })));
+    return this.#write(data, async (tx) => {
+      await tx.epoch.createMany({ data: epochs, skipDuplicates: true });
+    });
   }
 
   /** Ends the run in the same transaction in which `register` records what it made. */
   succeed(register: (tx: Transaction) => Promise<Made>): Promise<void> {
-    return this.#write({ status: 'SUCCEEDED', stage: null, progress: 1, finishedAt: new Date() }, async (tx) => {
-      await tx.run.updateMany({ where: { id: this.run.id }, data: await register(tx) });
-    });
+    return this.#write(
+      { status: 'SUCCEEDED', stage: null, progress: 1, finishedAt: new Date() },
+      async (tx) => {
+        await tx.run.updateMany({ where: { id: this.run.id }, data: await register(tx) });
+      },
+    );
   }
 
   fail({ code, message }: CredenceError): Promise<void> {
-    return this.#write({ status: 'FAILED', errorCode: code, errorMessage: message, finishedAt: new Date() });
+    return this.#write({
+      status: 'FAILED',
+      errorCode: code,
+      errorMessage: message,
+      finishedAt: new Date(),
+    });
   }
 
   /** Gives the run back after a fault. The queue then counts one try and offers it again. */
@@ -70,10 +87,16 @@ export class Attempt {
     return this.#write(WAITING, (tx) => this.registry.queue.enqueue(tx, this.run.id));
   }
 
-  #write(data: Prisma.RunUpdateManyMutationInput, also?: (tx: Transaction) => Promise<void>): Promise<void> {
+  #write(
+    data: Prisma.RunUpdateManyMutationInput,
+    also?: (tx: Transaction) => Promise<void>,
+  ): Promise<void> {
     const { id, attempt } = this.run;
     return this.registry.db.$transaction(async (tx) => {
-      const held = await tx.run.updateMany({ where: { id, attempt, status: 'RUNNING' }, data: { ...data, log: this.log } });
+      const held = await tx.run.updateMany({
+        where: { id, attempt, status: 'RUNNING' },
+        data: { ...data, log: this.log },
+      });
       if (held.count === 0) throw new AttemptSuperseded();
       await also?.(tx);
       await this.registry.queue.announce(tx, id);

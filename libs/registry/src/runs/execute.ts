@@ -30,7 +30,10 @@ export function executeRun(attempt: Attempt, workshop: Workshop): Promise<void> 
 }
 
 async function ingest(attempt: Attempt, workshop: Workshop): Promise<void> {
-  const { run, registry: { db, objects } } = attempt;
+  const {
+    run,
+    registry: { db, objects },
+  } = attempt;
   const upload = await db.upload.findUniqueOrThrow({ where: { id: run.uploadId! } });
   const dataset = { projectId: run.projectId, name: run.target };
   // Read first: a twin that arrives after the check below then shows as outdated splits.
@@ -38,15 +41,29 @@ async function ingest(attempt: Attempt, workshop: Workshop): Promise<void> {
   const same = await findSameVersion(db, run, upload.sha256);
   if (same) return attempt.succeed(() => Promise.resolve({ datasetVersionId: same.id }));
 
-  await objects.fetchFile(upload.sha256, join(workshop.folder, upload.sha256), uploadKey(upload.id));
+  await objects.fetchFile(
+    upload.sha256,
+    join(workshop.folder, upload.sha256),
+    uploadKey(upload.id),
+  );
   const earlier = (await fetchTables(attempt, workshop, { dataset })).map(({ file }) => file);
   const options = tableOptions.parse(run.options);
-  const { profile } = await workshop.perform({ kind: 'ingest', file: upload.sha256, options, earlier });
+  const { profile } = await workshop.perform({
+    kind: 'ingest',
+    file: upload.sha256,
+    options,
+    earlier,
+  });
   const source = await store(attempt, workshop, upload.sha256);
   const table = await store(attempt, workshop, OUTPUT_FILES.table);
   try {
     await attempt.succeed(async (tx) => {
-      const { id } = await registerDatasetVersion(tx, run, { source, table, profile, earlier: versions });
+      const { id } = await registerDatasetVersion(tx, run, {
+        source,
+        table,
+        profile,
+        earlier: versions,
+      });
       return { datasetVersionId: id };
     });
   } catch (error) {
@@ -74,7 +91,10 @@ async function train(attempt: Attempt, workshop: Workshop): Promise<void> {
 }
 
 async function evaluate(attempt: Attempt, workshop: Workshop): Promise<void> {
-  const { run, registry: { db, objects } } = attempt;
+  const {
+    run,
+    registry: { db, objects },
+  } = attempt;
   const version = await db.modelVersion.findUniqueOrThrow({ where: { id: run.modelVersionId! } });
   await objects.fetchFile(version.sha256, join(workshop.folder, version.sha256));
   const [trainedOn] = await fetchTables(attempt, workshop, { id: version.datasetVersionId });
@@ -92,10 +112,16 @@ async function evaluate(attempt: Attempt, workshop: Workshop): Promise<void> {
   });
 }
 
-async function fetchData(attempt: Attempt, workshop: Workshop): Promise<Pick<EvaluateJob, 'dataset' | 'ood'>> {
+async function fetchData(
+  attempt: Attempt,
+  workshop: Workshop,
+): Promise<Pick<EvaluateJob, 'dataset' | 'ood'>> {
   const { id, datasetVersionId } = attempt.run;
   const [dataset] = await fetchTables(attempt, workshop, { id: datasetVersionId! });
-  return { dataset: dataset!, ood: await fetchTables(attempt, workshop, { oodRuns: { some: { id } } }) };
+  return {
+    dataset: dataset!,
+    ood: await fetchTables(attempt, workshop, { oodRuns: { some: { id } } }),
+  };
 }
 
 async function fetchTables(
@@ -103,8 +129,13 @@ async function fetchTables(
   { folder }: Workshop,
   where: Prisma.DatasetVersionWhereInput,
 ): Promise<StoredTable[]> {
-  const versions = await db.datasetVersion.findMany({ where, include: { dataset: true }, orderBy: { id: 'asc' } });
-  for (const { tableSha256 } of versions) await objects.fetchFile(tableSha256, join(folder, tableSha256));
+  const versions = await db.datasetVersion.findMany({
+    where,
+    include: { dataset: true },
+    orderBy: { id: 'asc' },
+  });
+  for (const { tableSha256 } of versions)
+    await objects.fetchFile(tableSha256, join(folder, tableSha256));
   return versions.map(asStoredTable);
 }
 

@@ -66,9 +66,17 @@ export class Queue {
   }
 
   /** Takes one run at a time. If `handle` throws, the run is offered again. Returns how to stop. */
-  async work(handle: (runId: string, isLastTry: boolean) => Promise<void>): Promise<() => Promise<void>> {
-    const options = { pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 1, heartbeatRefreshSeconds: 2 };
-    await this.#boss.work<Payload>(RUNS, options, ([job]) => handle(job!.data.runId, job!.retryCount >= ATTEMPTS - 1));
+  async work(
+    handle: (runId: string, isLastTry: boolean) => Promise<void>,
+  ): Promise<() => Promise<void>> {
+    const options = {
+      pollingIntervalSeconds: 1,
+      notifyPollingIntervalSeconds: 1,
+      heartbeatRefreshSeconds: 2,
+    };
+    await this.#boss.work<Payload>(RUNS, options, ([job]) =>
+      handle(job!.data.runId, job!.retryCount >= ATTEMPTS - 1),
+    );
     return () => this.#boss.offWork(RUNS, { wait: true });
   }
 

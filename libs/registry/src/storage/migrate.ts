@@ -2,7 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 
 import { CredenceError } from '@credence/contracts';
-import pg from 'pg';
+import { Client } from 'pg';
 
 /** The lock that `prisma migrate deploy` takes, so that either may be used. */
 const LOCK = 72_707_369;
@@ -13,7 +13,7 @@ export async function migrate(connectionString: string, folder: URL): Promise<vo
     .filter((entry) => entry.isDirectory())
     .map(({ name }) => name)
     .toSorted();
-  const client = new pg.Client({ connectionString });
+  const client = new Client({ connectionString });
   await client.connect();
   // Ending the session frees the lock, and rolls back a migration that failed.
   await using _session = { [Symbol.asyncDispose]: () => client.end() };

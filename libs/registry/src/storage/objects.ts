@@ -46,8 +46,12 @@ export class ObjectStore {
   /** Streams `bytes` bytes to a key, and returns their hash. */
   async write(key: string, source: Readable, bytes: number): Promise<string> {
     const { stream, digest } = hashing();
-    // The client never hears of an error in its source; the pipeline does.
-    await Promise.all([pipeline(source, stream), this.client.putObject(this.bucket, key, stream, bytes)]);
+    // The client neither hears of an error in its source nor closes it after one of its own.
+    const stored = this.client.putObject(this.bucket, key, stream, bytes).catch((error: Error) => {
+      stream.destroy(error);
+      throw error;
+    });
+    await Promise.all([pipeline(source, stream), stored]);
     return digest();
   }
 
@@ -64,7 +68,10 @@ export class ObjectStore {
   /** Fetches an object to a file, and fails unless its bytes have the hash on record. */
   async fetchFile(sha256: string, path: string, key = contentKey(sha256)): Promise<void> {
     const corrupt = (problem: string): CredenceError =>
-      new CredenceError('CORRUPT_OBJECT', `The stored object with SHA-256 ${sha256} ${problem}. Restore it from a backup.`);
+      new CredenceError(
+        'CORRUPT_OBJECT',
+        `The stored object with SHA-256 ${sha256} ${problem}. Restore it from a backup.`,
+      );
     const source = await this.client.getObject(this.bucket, key).catch((error: unknown) => {
       throw hasCode(error, 'NoSuchKey') ? corrupt('is missing') : error;
     });
@@ -78,7 +85,8 @@ export class ObjectStore {
   }
 }
 
-const hasCode = (error: unknown, code: string): boolean => error instanceof S3Error && error.code === code;
+const hasCode = (error: unknown, code: string): boolean =>
+  error instanceof S3Error && error.code === code;
 
 function hashing(): { stream: Transform; digest: () => string } {
   const hash = createHash('sha256');

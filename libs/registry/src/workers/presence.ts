@@ -15,7 +15,11 @@ export async function announceWorker({ db, report }: Registry): Promise<AsyncDis
   const id = randomUUID();
   const touch = async (): Promise<void> => {
     const seenAt = new Date();
-    await db.worker.upsert({ where: { id }, create: { id, host: hostname(), seenAt }, update: { seenAt } });
+    await db.worker.upsert({
+      where: { id },
+      create: { id, host: hostname(), seenAt },
+      update: { seenAt },
+    });
   };
   await db.worker.deleteMany({ where: { seenAt: { lt: silentSince() } } });
   await touch();
@@ -30,5 +34,8 @@ export async function announceWorker({ db, report }: Registry): Promise<AsyncDis
 
 export async function listWorkers(caller: Caller): Promise<Worker[]> {
   authorizeMember(caller);
-  return caller.registry.db.worker.findMany({ where: { seenAt: { gte: silentSince() } }, orderBy: { id: 'asc' } });
+  return caller.registry.db.worker.findMany({
+    where: { seenAt: { gte: silentSince() } },
+    orderBy: { id: 'asc' },
+  });
 }

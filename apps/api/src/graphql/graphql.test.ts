@@ -1,0 +1,127 @@
+import { Attempt } from '@credence/registry';
+import { expect, test, vi } from 'vitest';
+
+import { keyHolder, post } from '../../../../test/support/api.ts';
+import {
+  registry,
+  reported,
+  submitDataset,
+  submitTraining,
+  work,
+} from '../../../../test/support/registry.ts';
+
+const user = await keyHolder('ADMIN', 'default');
+const { client } = user;
+const ask = (query) => client.request(query, {});
+await work(await submitDataset(user, 'patients'));
+const addVersion = async (model, method = 'softmax') =>
+  work(await submitTraining(user, { model, method }));
+
+test('the number of SQL queries does not grow with the number of rows', async () => {
+  let queries = 0;
+  // pg-boss has connections of its own, so only the request's are counted.
+  registry.db.$on('query', () => queries++);
+  const count = async () => {
+    queries = 0;
+    await ask(`{ models { totalCount nodes { versions { totalCount nodes {
+      reference createdBy { name } trainedOn { reference dataset { versions { totalCount } } }
+      run { history { loss } evaluation { id } } evaluations { metrics { value } oodSets { reference } }
+    } } } } }`);
+    return queries;
+  };
+  for (const model of ['a', 'b']) await addVersion(model);
+  const few = await count();
+  for (const model of 'aabbccddeeff') await addVersion(model);
+  expect(few).toBeGreaterThan(5);
+  expect(await count()).toBeLessThanOrEqual(few + 2);
+});
+
+test('connections filter, order and page, nested ones too', async () => {
+  for (const method of ['softmax', 'reconstruction-net', 'softmax'])
+    await addVersion('paged', method);
+  const { modelVersions } = await ask(`{
+    modelVersions(filter: { model: "paged", method: "softmax", dataset: "patients@1" }, orderBy: { field: NUMBER }) { totalCount nodes { reference } }
+  }`);
+  expect(modelVersions).toEqual({
+    totalCount: 2,
+    nodes: [{ reference: 'paged@1' }, { reference: 'paged@3' }],
+  });
+
+  const page = async (after) =>
+    (
+      await ask(`{ models(filter: { nameContains: "PAG" }) { nodes { versions(first: 2, after: ${JSON.stringify(after)}) {
+      edges { node { number } } pageInfo { hasNextPage endCursor }
+    } } } }`)
+    ).models.nodes[0].versions;
+  const first = await page(null);
+  expect(first).toMatchObject({
+    edges: [{ node: { number: 3 } }, { node: { number: 2 } }],
+    pageInfo: { hasNextPage: true },
+  });
+  expect(await page(first.pageInfo.endCursor)).toMatchObject({
+    edges: [{ node: { number: 1 } }],
+    pageInfo: { hasNextPage: false },
+  });
+});
+
+test.each([
+  ['{ modelVersion(reference: "nope") { id } }', 'NOT_FOUND'],
+  ['{ models(first: 5000) { totalCount } }', 'BAD_INPUT'],
+  ['{ models(project: "nope") { totalCount } }', 'FORBIDDEN'],
+  ['{ nonsense }', 'BAD_INPUT'],
+  [String.raw`{ runs(filter: { target: "\u0000" }) { totalCount } }`, 'BAD_INPUT'],
+])('%s fails with %s', async (query, code) => {
+  await expect(ask(query)).rejects.toMatchObject({ code });
+});
+
+test("a mutation's fixable faults are user errors", async () => {
+  const { modelTrain } = await ask(
+    'mutation { modelTrain(input: { model: "m", dataset: "patients", options: { nope: 1 } }) { run { id } userErrors { code message } } }',
+  );
+  expect(modelTrain).toEqual({
+    run: null,
+    userErrors: [{ code: 'BAD_INPUT', message: expect.stringContaining('no option "nope"') }],
+  });
+});
+
+test.each([
+  ['/graphql', '{ run(id: "x") { id } }'],
+  ['/graphql/stream', '{ run(id: "x") { id } }'],
+  ['/graphql/stream', 'subscription { runProgress(id: "x") { id } }'],
+])('an unexpected failure at %s is logged, and its details kept back', async (path, query) => {
+  const db = vi
+    .spyOn(registry.db.run, 'findUnique')
+    .mockRejectedValueOnce(new Error('password=hunter2'));
+  const body = await (await post(path, query, { authorization: `Bearer ${user.key}` })).text();
+  db.mockRestore();
+  expect(body).toContain('INTERNAL');
+  expect(body).not.toContain('hunter2');
+  expect(reported.pop().message).toBe('password=hunter2');
+});
+
+test('a subscription follows a run to its end', async () => {
+  const run = await submitTraining(user);
+  const states = [];
+  const finished = client.waitForRun(run.id, (state) => states.push(state));
+  await expect.poll(() => states.at(-1)?.status, { timeout: 10_000 }).toBe('QUEUED');
+  const attempt = await Attempt.claim(registry, run.id);
+  await attempt.beat([
+    {
+      stage: 'training',
+      fraction: 0.5,
+      epoch: { epoch: 1, loss: 2, validationLoss: 3, seconds: 1 },
+    },
+  ]);
+  await expect
+    .poll(() => states.at(-1), { timeout: 10_000 })
+    .toMatchObject({ progress: 0.5, history: [{ validationLoss: 3 }] });
+  await work(run, attempt);
+  await expect(finished).resolves.toBeUndefined();
+});
+
+test('a size past 32 bits is reported exactly', async () => {
+  await registry.db.datasetVersion.updateMany({ data: { bytes: 2n ** 31n + 1n } });
+  expect(await ask('{ datasetVersion(reference: "patients") { bytes } }')).toEqual({
+    datasetVersion: { bytes: 2 ** 31 + 1 },
+  });
+});

@@ -1,0 +1,114 @@
+import { expect, test } from 'vitest';
+
+import { flatten, largestGap, samples } from '../../../../test/support/tensors.ts';
+import {
+  compileInference,
+  eager,
+  perceptron,
+  tf,
+  traced,
+  train,
+  trainingOptions,
+} from '../index.ts';
+import { backend } from '../native/addon.ts';
+import { adamState, adamStepSize, adamUpdate } from './adam.ts';
+import { rateFactor } from './schedule.ts';
+
+const objective = {
+  network: {
+    input: 'x',
+    layers: [
+      { kind: 'dropout', name: 'kept', input: 'x', rate: 0.1 },
+      ...perceptron({ input: 'kept', output: 'y', widths: [4, 32, 2] }),
+    ],
+  },
+  loss: (forward, x, y) => tf.sum(tf.square(tf.sub(forward(x)('y'), y)), 1),
+};
+
+function run(options, setup = {}, goal = objective) {
+  const history = [];
+  const model = train(goal, {
+    executor: traced,
+    // 101 rows leave the last batch part empty.
+    training: samples(101, 4, 2),
+    validation: samples(50, 4, 2, 2),
+    options: trainingOptions.parse({ epochs: 3, batchSize: 16, ...options }),
+    seed: 1,
+    onEpoch: (report) => history.push(report),
+    ...setup,
+  });
+  return { model, history, weights: flatten(model.weights) };
+}
+
+test('traced training follows eager training, dropout included', () => {
+  const [expected, actual] = [run({}, { executor: eager }), run({})];
+  const losses = ({ history }) =>
+    history.flatMap(({ loss, validationLoss }) => [loss, validationLoss]);
+  expect(largestGap(losses(actual), losses(expected))).toBeLessThan(1e-5);
+  expect(largestGap(actual.weights, expected.weights)).toBeLessThan(1e-4);
+  expect(actual.history[2].loss).toBeLessThan(actual.history[0].loss / 2);
+});
+
+test('one seed gives one result, bit for bit, and another seed another', () => {
+  const { weights } = run({});
+  expect(run({}).weights).toEqual(weights);
+  expect(largestGap(run({}, { seed: 2 }).weights, weights)).toBeGreaterThan(0.1);
+});
+
+test('an epoch counts each row once, and the padding not at all', () => {
+  const training = samples(101, 4, 2);
+  const loss = (forward, x) => tf.add(tf.sum(x, 1), tf.mul(0, tf.sum(forward(x)('y'), 1)));
+  const { history } = run({}, { training }, { ...objective, loss });
+  for (const epoch of history)
+    expect(epoch.loss).toBeCloseTo(training.inputs.values.reduce((a, b) => a + b) / 101, 5);
+});
+
+test('training stops when patience runs out, and keeps the best weights', () => {
+  // The opposite targets, so that learning soon makes the validation loss worse.
+  const validation = samples(50, 4, 2, 2);
+  validation.targets.values = validation.targets.values.map((y) => 1 - y);
+  const { model, history } = run({ epochs: 50, patience: 4 }, { validation });
+  const best = history.reduce((a, b) => (b.validationLoss < a.validationLoss ? b : a));
+  expect(history).toHaveLength(best.epoch + 4);
+
+  using inference = compileInference(eager, model, [[4], [2]], (...args) => ({
+    loss: objective.loss(...args),
+  }));
+  const { values } = inference.run(model.weights, validation.inputs, validation.targets).loss;
+  expect(values.reduce((a, b) => a + b) / 50).toBeCloseTo(best.validationLoss, 5);
+  expect(run({ epochs: 20, patience: 0 }, { validation }).history).toHaveLength(20);
+});
+
+test('a loss that is not finite fails the run as diverged', () => {
+  expect(() => run({ learningRate: 1e30 })).toThrow(expect.objectContaining({ code: 'DIVERGED' }));
+});
+
+test("Adam's steps are those of tfjs's own optimiser", () => {
+  const variable = tf.variable(tf.tensor([1, -2]));
+  const optimiser = tf.train.adam(0.1, 0.9, 0.999, 1e-8);
+  let state = adamState([tf.tensor([1, -2])]);
+  for (let step = 1; step <= 20; step++) {
+    optimiser.minimize(() => tf.sum(tf.square(variable)));
+    state = adamUpdate(state, [tf.mul(2, state[0])], tf.scalar(adamStepSize(0.1, step)));
+  }
+  expect(largestGap(state[0].dataSync(), variable.dataSync())).toBeLessThan(1e-4);
+});
+
+test('the rate rises for a twentieth of the steps, then falls along a cosine', () => {
+  expect([1, 5, 53].map((step) => rateFactor(step, 100))).toEqual([0.2, 1, 0.5]);
+  expect(rateFactor(100, 100)).toBeCloseTo(0, 3);
+});
+
+test.each([
+  ['eager', eager],
+  ['traced', traced],
+])('%s training leaves no tensor or graph behind', (_, executor) => {
+  const live = () => [
+    tf.memory().numTensors,
+    backend.binding.getNumOfTensors(),
+    backend.binding.getNumOfSavedModels(),
+  ];
+  const before = live();
+  run({}, { executor });
+  expect(live()).toEqual(before);
+});

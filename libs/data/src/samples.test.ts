@@ -1,0 +1,110 @@
+import { SPLITS } from '@credence/contracts';
+import { afterAll, describe, expect, test } from 'vitest';
+
+import { ingest, scratchPath } from '../../../test/support/files.ts';
+import { patients } from '../../../test/support/tables.ts';
+import {
+  countFittedRows,
+  fitPreprocessing,
+  openDatabase,
+  readLabelledSamples,
+  readSamples,
+  writePredictions,
+} from './index.ts';
+
+const db = await openDatabase();
+afterAll(() => db[Symbol.dispose]());
+
+// x: mean 2 and deviation 1, then a missing flag. colour: "07", "red", then any other.
+const preprocessing = fitPreprocessing(
+  [
+    { name: 'x', type: 'number' },
+    { name: 'colour', type: 'text' },
+  ],
+  [
+    [1, 3, null],
+    ['red', '07', '07'],
+  ],
+);
+const encoded = async (csv) => [
+  ...(await readSamples(db, await ingest(csv), preprocessing)).inputs.values,
+];
+
+describe("a table is read through the model's preprocessing", () => {
+  test.each([
+    ['as in training', 'x,colour\n3,red', [1, 0, 0, 1, 0]],
+    ['reordered, with a column more', 'Colour,note,X\nRED,hello,3', [1, 0, 0, 1, 0]],
+    ['an unseen category', 'x,colour\n2,blue', [0, 0, 0, 0, 1]],
+    ['a category that looks like a number', 'x,colour\n1,07', [-1, 0, 1, 0, 0]],
+    ['an empty cell', 'x,colour,z\n,red,1', [0, 1, 0, 1, 0]],
+    ['an extreme value', 'x,colour\n-99,red', [Math.fround(-2 - Math.log(100)), 0, 0, 1, 0]],
+  ])('%s', async (_, csv, expected) => {
+    expect(await encoded(csv)).toEqual(expected);
+  });
+
+  test('a column that is absent, or holds text for numbers, is named', async () => {
+    await expect(encoded('x,shade\n1,red')).rejects.toThrow(
+      'lacks a column that the model reads: "colour"',
+    );
+    await expect(encoded('x,colour\nlow,red')).rejects.toThrow('Column "x" of table@1 holds text');
+  });
+
+  test("a class keeps the model's index, and a strange label is refused", async () => {
+    const read = async (csv) =>
+      readLabelledSamples(
+        db,
+        await ingest(csv),
+        { preprocessing, label: 'y', classes: ['a', 'b', 'c'] },
+        SPLITS,
+      );
+    expect(
+      [...(await read('x,colour,y\n1,red,b\n2,red,c')).labels].toSorted((a, b) => a - b),
+    ).toEqual([1, 2]);
+    await expect(read('x,colour,y\n1,red,d')).rejects.toThrow(
+      'has the label "d", but the model knows only "a", "b", "c"',
+    );
+  });
+});
+
+test('a constant column is not blown up by rounding', () => {
+  const { features } = fitPreprocessing([{ name: 'x', type: 'number' }], [[0.1, 0.1, 0.1]]);
+  expect(features[0]).toMatchObject({ mean: 0.1, scale: 1 });
+});
+
+test('rows that a model was fitted on are counted, in any copy of its data', async () => {
+  const trainedOn = await ingest(patients(300), { label: 'state' });
+  const reading = fitPreprocessing(
+    ['age', 'sugar'].map((name) => ({ name, type: 'number' })),
+    [
+      [40, 50],
+      [4, 6],
+    ],
+  );
+  const count = async (table, splits) =>
+    countFittedRows(db, await readSamples(db, table, reading, splits), trainedOn, reading);
+  expect(await count(trainedOn, ['test'])).toBe(0);
+  expect(await count(trainedOn, SPLITS)).toBe(240);
+  expect(await count(await ingest(patients(300).replaceAll('\n', ',extra\n')), SPLITS)).toBe(240);
+});
+
+test('predictions are stored by key, with a column for each class and score', async () => {
+  const path = scratchPath();
+  const set = {
+    probabilities: Float64Array.of(0.5, 0.25, 0.25),
+    scores: { doubt: Float64Array.of(3) },
+  };
+  await writePredictions(
+    db,
+    path,
+    ['A', 'a', 'it\'s "x"'],
+    [
+      { ...set, ood: null, keys: ['k'], labels: Int32Array.of(1) },
+      { ...set, ood: 'far@1', keys: ['k'] },
+    ],
+  );
+  const numbers = { p_A: 0.5, 'p_a#1': 0.25, 'p_it\'s "x"': 0.25, score_doubt: 3 };
+  expect(await db.query('FROM read_parquet(?)', [path])).toEqual([
+    { id: 'k', ood: null, label: 'a', ...numbers },
+    { id: 'k', ood: 'far@1', label: null, ...numbers },
+  ]);
+});

@@ -1,0 +1,116 @@
+import { hash } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+
+import { openDatabase } from '@credence/data';
+import { expect, test } from 'vitest';
+
+import { scratchPath } from '../../../../test/support/files.ts';
+import {
+  member,
+  registry,
+  submitDataset,
+  submitTraining,
+  work,
+} from '../../../../test/support/registry.ts';
+import { patients } from '../../../../test/support/tables.ts';
+import { addDataset, Attempt, evaluateVersion, receiveUpload } from '../index.ts';
+import { contentKey } from '../storage/objects.ts';
+import { sweepUploads } from './uploads.ts';
+
+const { db, objects } = registry;
+const caller = await member();
+const add = async (...args) => (await work(await submitDataset(caller, ...args))).datasetVersion;
+const keys = () =>
+  objects.client
+    .listObjectsV2(objects.bucket, '', true)
+    .map(({ name }) => name)
+    .toArray();
+
+test('a version holds its original bytes under their hash', async () => {
+  const { sha256, bytes } = await add('original');
+  expect([sha256, bytes]).toEqual([hash('sha256', patients(100)), BigInt(patients(100).length)]);
+  expect(await text(await objects.client.getObject(objects.bucket, contentKey(sha256)))).toBe(
+    patients(100),
+  );
+});
+
+test('the same bytes and options are the same version, and any difference makes a new one', async () => {
+  const csv = patients(10_050);
+  const numbers = [
+    await add('identity', csv),
+    await add('identity', csv),
+    await add('identity', `${csv}50,120,5,north,ill\n`),
+    await add('identity', csv, { label: 'state', drop: ['age', 'ward'] }),
+    await add('identity', csv, { label: 'state', drop: ['ward', 'age'] }),
+  ].map(({ number }) => number);
+  expect(numbers).toEqual([1, 1, 2, 3, 3]);
+});
+
+test('versions added at once still agree on the split of each row', async () => {
+  const versions = await Promise.all(
+    [100, 130, 170, 170].map((rows) => add('together', patients(rows))),
+  );
+  expect(new Set(versions.map(({ number }) => number))).toEqual(new Set([1, 2, 3]));
+  const paths = versions.map(() => scratchPath());
+  await Promise.all(versions.map(({ tableSha256 }, i) => objects.fetchFile(tableSha256, paths[i])));
+  using duck = await openDatabase();
+  const sql = 'SELECT DISTINCT key, split FROM read_parquet([?, ?, ?, ?])';
+  expect(await duck.query(sql, paths)).toHaveLength(170);
+});
+
+test('a file that is refused leaves no dataset and no object', async () => {
+  await sweepUploads(registry);
+  const before = await keys();
+  const run = await submitDataset(caller, 'refused', patients(77), { label: 'nope' });
+  const attempt = await Attempt.claim(registry, run.id);
+  await work(run, attempt).catch((error) => attempt.fail(error));
+  await sweepUploads(registry);
+  expect(await keys()).toEqual(before);
+  expect(await db.dataset.count({ where: { name: 'refused' } })).toBe(0);
+});
+
+test('an upload that is cut short fails, and is not recorded', async () => {
+  const before = await db.upload.count();
+  async function* cut() {
+    yield Buffer.alloc(20 * 2 ** 20);
+    throw new Error('connection reset');
+  }
+  await expect(
+    receiveUpload(caller, caller.project, Readable.from(cut()), 2 ** 30),
+  ).rejects.toThrow('connection reset');
+  await expect(receiveUpload(caller, caller.project, Readable.from([]), 2 ** 40)).rejects.toThrow(
+    'too large',
+  );
+  expect(await db.upload.count()).toBe(before);
+});
+
+test("another project's upload cannot be used", async () => {
+  const { id: uploadId } = await receiveUpload(
+    caller,
+    caller.project,
+    Readable.from([Buffer.from('x')]),
+    1,
+  );
+  const stranger = await member();
+  await expect(
+    addDataset(stranger, { project: stranger.project, name: 'taken', uploadId, options: {} }),
+  ).rejects.toThrow('no such upload');
+});
+
+test('a bundle that was overwritten fails to load, naming its hash', async () => {
+  await add('patients');
+  const { modelVersion } = await work(await submitTraining(caller));
+  await objects.client.putObject(objects.bucket, contentKey(modelVersion.sha256), 'something else');
+  const run = await evaluateVersion(caller, {
+    project: caller.project,
+    version: 'risk',
+    dataset: 'patients',
+    split: 'test',
+    ood: [],
+  });
+  await expect(work(run)).rejects.toMatchObject({
+    code: 'CORRUPT_OBJECT',
+    message: expect.stringContaining(modelVersion.sha256),
+  });
+});

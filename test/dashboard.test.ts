@@ -1,0 +1,56 @@
+import { chromium } from 'playwright-core';
+import { expect, test } from 'vitest';
+
+import { Sandbox } from './support/platform.ts';
+
+test("the demo's link opens the dashboard signed in, where versions can be picked and compared", async () => {
+  await using box = new Sandbox();
+  const { link, output } = await box.start('--demo');
+  expect(output).toMatch(/demo@3 .*accuracy 0\.9/);
+  const { origin } = new URL(link);
+
+  await using browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM_PATH || undefined,
+  });
+  const page = await browser.newPage();
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+  page.on('request', (request) => request.url().startsWith(origin) || problems.push(request.url()));
+
+  await page.goto(link);
+  await page.getByRole('heading', { name: 'demo@1 vs demo@2 vs demo@3' }).waitFor();
+  await page.getByRole('link', { name: 'Models' }).click();
+  await page.getByLabel('Compare demo@3').check();
+  await page.getByLabel('Compare demo@1').check();
+  await page.getByRole('link', { name: 'Compare 2' }).click();
+  await page.getByRole('heading', { name: 'demo@3 vs demo@1' }).waitFor();
+
+  const { versions } = await box.json('compare', 'demo@3', 'demo@1');
+  const expected = versions.map(({ metrics, oodScore }) =>
+    metrics.find(({ name, score }) => name === 'ood_auroc' && score === oodScore),
+  );
+  const cells = await page
+    .getByRole('row', { name: /^OOD AUROC/ })
+    .getByRole('cell')
+    .allTextContents();
+  expect(cells).toEqual(
+    expected.map(
+      ({ value, low, high }) => `${value.toFixed(4)}[${low.toFixed(4)}, ${high.toFixed(4)}]`,
+    ),
+  );
+
+  await expect
+    .poll(() => page.getByLabel('Risk-coverage curves').locator('[aria-label=line] path').count())
+    .toBe(2);
+  for (const label of ['demo@3: distributional on', 'demo@1: entropy on']) {
+    await expect.poll(() => page.getByLabel(label).locator('rect').count()).toBe(80);
+  }
+  expect(problems).toEqual([]);
+
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+
+  await box.stop();
+  expect((await box.start('--demo')).output).not.toContain('Demo:');
+}, 300_000);

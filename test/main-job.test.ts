@@ -1,0 +1,155 @@
+import { hash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+
+import { afterAll, describe, expect, test } from 'vitest';
+
+import { Sandbox } from './support/platform.ts';
+import { patients } from './support/tables.ts';
+
+const box = new Sandbox();
+afterAll(() => box[Symbol.asyncDispose]());
+await box.start();
+
+const query = async (text) => (await box.json('query', text)).data;
+const csv = patients(1000);
+const added = await box.json(
+  'dataset',
+  'add',
+  'patients',
+  box.write('my patients.csv', csv),
+  '--label',
+  'state',
+);
+await box.json('dataset', 'add', 'far', box.write('far.csv', patients(100, { shift: 1 })));
+await box.json(
+  'dataset',
+  'add',
+  'narrow',
+  box.write('narrow.csv', 'age,pressure,ward\n1,2,north\n'),
+);
+const first = await box.json('train', 'patients', '--model', 'risk', '--ood', 'far');
+const second = await box.json(
+  'train',
+  'patients',
+  '--model',
+  'risk',
+  '--method',
+  'softmax',
+  '--ood',
+  'far',
+  '--set',
+  'hidden=16,8',
+);
+
+test('dataset add describes the file', () => {
+  expect(added).toMatchObject({
+    dataset: 'patients@1',
+    rows: 1000,
+    classes: ['ill', 'well'],
+    sha256: hash('sha256', csv),
+    features: [
+      { name: 'age', type: 'number', missing: 0 },
+      { name: 'pressure', type: 'number', missing: 50 },
+      { name: 'sugar', type: 'number', missing: 0 },
+      { name: 'ward', type: 'text', missing: 0 },
+    ],
+    warnings: [],
+  });
+});
+
+test('train gives numbered versions with their metrics', () => {
+  expect([first.version, second.version]).toEqual(['risk@1', 'risk@2']);
+  const metric = first.metrics.find(
+    ({ name, score }) => name === 'ood_auroc' && score === 'distributional',
+  );
+  expect(Object.keys(metric)).toEqual(['name', 'score', 'ood', 'value', 'low', 'high', 'reason']);
+  expect(metric).toMatchObject({ ood: 'far@1', reason: null });
+  expect(metric.low).toBeGreaterThan(0.7);
+  for (const { metrics } of [first, second])
+    expect(metrics.find(({ name }) => name === 'accuracy').value).toBeGreaterThan(0.8);
+});
+
+test('a run records its options, device, software and history', async () => {
+  const { run } = await query(
+    `{ run(id: "${second.run}") { options device software history { epoch } } }`,
+  );
+  expect(run).toMatchObject({
+    options: { hidden: [16, 8] },
+    device: expect.stringMatching(/^(cpu|cuda)/),
+    software: { tensorflow: '2.19.1' },
+  });
+  expect(run.history.length).toBeGreaterThan(10);
+  expect(run.history.map(({ epoch }) => epoch)).toEqual(run.history.map((_, i) => i + 1));
+});
+
+test('compare sets the versions side by side', async () => {
+  const { versions } = await box.json('compare', 'risk@1', 'risk');
+  expect(versions).toMatchObject(
+    [first, second].map(({ version, metrics }) => ({ version, metrics })),
+  );
+  const { stdout } = await box.run('compare', 'risk@1', 'risk@2');
+  expect(stdout).toMatch(/Detecting far@1 +by distributional +by entropy/);
+  expect(stdout).toMatch(
+    new RegExp(
+      `accuracy ↑ +${first.metrics[0].value.toFixed(4)} \\[.*\\] +${second.metrics[0].value.toFixed(4)}`,
+    ),
+  );
+});
+
+test('evaluating a stored version repeats its figures, and counts the rows that it was fitted on', async () => {
+  expect((await box.json('evaluate', 'risk@1', 'patients', '--ood', 'far')).metrics).toEqual(
+    first.metrics,
+  );
+  expect(await box.json('evaluate', 'risk@1', 'patients', '--split', 'all')).toMatchObject({
+    rows: 1000,
+    fittedRows: added.splits.train + added.splits.validation,
+  });
+});
+
+describe('bad input gets one message that names the cause, and makes nothing', () => {
+  const add = ['dataset', 'add', 'bad'];
+  const train = ['train', 'patients', '--model', 'bad'];
+
+  test.each([
+    [[...add, 'my patients.csv', '--label', 'nope'], 'There is no column "nope"'],
+    [
+      [...add, box.write('one.csv', csv.replaceAll('ill', 'well')), '--label', 'state'],
+      'only one class',
+    ],
+    [[...add, box.write('empty.csv', '')], 'The file is empty.'],
+    [[...add, 'absent.csv'], 'There is no file "absent.csv"'],
+    [[...train, '--set', 'nope=1'], 'has no option "nope"'],
+    [[...train, '--frobnicate'], "unknown option '--frobnicate'"],
+    [[...train, '--ood', 'narrow'], 'narrow@1 lacks a column that the model reads: "sugar"'],
+    [[...train, '--set', 'learningRate=1e30'], 'Training diverged'],
+    [[...train, '--project', 'nope'], 'no role in a project named "nope"'],
+    [['compare', 'risk@1', 'risk@9'], 'There is no risk@9'],
+  ])('%j', async (args, message) => {
+    const { status, stdout, stderr } = await box.run(...args, '--json');
+    expect({ status, stdout }).toEqual({ status: 1, stdout: '' });
+    const lines = stderr
+      .trim()
+      .split('\n')
+      .filter((line) => !line.startsWith('bad: '));
+    expect(lines).toEqual([expect.stringContaining(message)]);
+    const filter = '(filter: { nameContains: "bad" }) { totalCount }';
+    expect(await query(`{ datasets${filter} models${filter} }`)).toEqual({
+      datasets: { totalCount: 0 },
+      models: { totalCount: 0 },
+    });
+  });
+});
+
+test('the home is private', () => {
+  expect(['.', 'secrets.json'].map((path) => statSync(join(box.home, path)).mode & 0o777)).toEqual([
+    0o700, 0o600,
+  ]);
+});
+
+test('a second platform is refused the same home', async () => {
+  expect(await box.run('up')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('already running'),
+  });
+});

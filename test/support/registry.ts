@@ -1,0 +1,132 @@
+import { randomUUID } from 'node:crypto';
+import { mkdtempDisposableSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+
+import { DEFAULT_OPERATING_POINT, OUTPUT_FILES } from '@credence/contracts';
+import { ingestTable } from '@credence/data';
+import {
+  addDataset,
+  Attempt,
+  executeRun,
+  loadCaller,
+  openRegistry,
+  receiveUpload,
+  trainModel,
+} from '@credence/registry';
+import { afterAll, inject } from 'vitest';
+
+import { emptyStorage } from './storage.ts';
+import { patients } from './tables.ts';
+
+// A registry of the importing test file's own, on real PostgreSQL and MinIO, with no worker.
+
+export const settings = await emptyStorage(inject('storage'));
+export const reported = [];
+export const registry = await openRegistry(settings, (error) => reported.push(error));
+afterAll(() => registry[Symbol.asyncDispose]());
+
+/** A new user with a role in a project, which by default is new too. */
+export async function member(role = 'ADMIN', project: string = randomUUID()) {
+  const { id } = await registry.db.user.create({
+    data: {
+      name: role,
+      email: `${randomUUID()}@example.invalid`,
+      memberships: {
+        create: {
+          role,
+          project: { connectOrCreate: { where: { name: project }, create: { name: project } } },
+        },
+      },
+    },
+  });
+  return { ...(await loadCaller(registry, id)), project };
+}
+
+export async function submitDataset(
+  caller,
+  name,
+  csv = patients(100),
+  options: object = { label: 'state' },
+) {
+  const bytes = Buffer.from(csv);
+  const upload = await receiveUpload(caller, caller.project, Readable.from([bytes]), bytes.length);
+  return addDataset(caller, { project: caller.project, name, uploadId: upload.id, options });
+}
+
+export const submitTraining = (caller, request = {}) =>
+  trainModel(caller, {
+    project: caller.project,
+    model: 'risk',
+    dataset: 'patients',
+    seed: 0,
+    ood: [],
+    ...request,
+  });
+
+/** Does a run as a worker would. Ingestion is real; a stand-in takes the place of TensorFlow. */
+export async function work(run, attempt?: Attempt) {
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'credence-work-'));
+  const at = (file) => join(folder.path, file);
+  await executeRun(attempt ?? (await Attempt.claim(registry, run.id)), {
+    folder: folder.path,
+    async perform(job) {
+      if (job.kind === 'ingest') {
+        const ingestion = {
+          source: at(job.file),
+          options: job.options,
+          earlier: job.earlier.map(at),
+          target: at(OUTPUT_FILES.table),
+        };
+        return { kind: 'ingest', profile: await ingestTable(ingestion) };
+      }
+      for (const file of [OUTPUT_FILES.bundle, OUTPUT_FILES.predictions])
+        writeFileSync(at(file), run.id + file);
+      return { kind: job.kind, manifest: manifestOf(job), evaluation: evaluationOf(job) };
+    },
+  });
+  return registry.db.run.findUniqueOrThrow({
+    where: { id: run.id },
+    include: { datasetVersion: true, modelVersion: true },
+  });
+}
+
+const manifestOf = ({ method, options, seed }) => ({
+  format: 1,
+  method,
+  options,
+  seed,
+  task: 'classification',
+  label: 'state',
+  classes: ['ill', 'well'],
+  scores: ['doubt', 'strangeness'],
+  errorScore: 'doubt',
+  oodScore: 'strangeness',
+});
+
+const metric = (name, score, ood, value) => ({
+  name,
+  score,
+  ood,
+  value,
+  low: null,
+  high: null,
+  reason: null,
+});
+
+const evaluationOf = ({ ood, split }) => ({
+  rows: 10,
+  fittedRows: split === 'all' ? 8 : 0,
+  operatingPoint: DEFAULT_OPERATING_POINT,
+  curves: { riskCoverage: [], histograms: [] },
+  metrics: [
+    metric('accuracy', null, null, 0.9),
+    metric('aurc', 'strangeness', null, 0.2),
+    metric('aurc', 'doubt', null, 0.1),
+    ...ood.flatMap(({ reference }) => [
+      metric('ood_auroc', 'doubt', reference, 0.6),
+      metric('ood_auroc', 'strangeness', reference, 0.8),
+    ]),
+  ],
+});

@@ -1,0 +1,35 @@
+import { TENSORFLOW_ENV } from '@credence/compute/process';
+import { defineConfig } from 'vitest/config';
+
+const NEEDS_STORAGE = ['libs/registry/**/*.test.ts', 'apps/api/**/*.test.ts'];
+
+export default defineConfig({
+  // One copy of graphql, whether a package imports or requires it.
+  resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
+  test: {
+    env: TENSORFLOW_ENV,
+    setupFiles: 'test/support/seed.ts',
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    maxWorkers: 2,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['{apps,libs,infra}/**/*.test.ts'],
+          exclude: [...NEEDS_STORAGE, '**/node_modules'],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'storage',
+          include: NEEDS_STORAGE,
+          globalSetup: 'test/support/shared-storage.ts',
+        },
+      },
+      { extends: true, test: { name: 'end-to-end', include: ['test/**/*.test.ts'] } },
+    ],
+  },
+});
