@@ -6,6 +6,7 @@ const UNBUNDLED = [
   /^@tensorflow\//,
   /^@prisma\/client/,
   'pino',
+  'sharp',
   'pg-native',
   'class-validator',
 ];

@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 
 import { afterAll, describe, expect, test } from 'vitest';
 
+import { flat } from './support/images.ts';
 import { Sandbox } from './support/platform.ts';
 import { patients } from './support/tables.ts';
 
@@ -66,8 +67,9 @@ test('train gives numbered versions with their metrics', () => {
   expect(Object.keys(metric)).toEqual(['name', 'score', 'ood', 'value', 'low', 'high', 'reason']);
   expect(metric).toMatchObject({ ood: 'far@1', reason: null });
   expect(metric.low).toBeGreaterThan(0.7);
+  // Surely better than always guessing the larger class.
   for (const { metrics } of [first, second])
-    expect(metrics.find(({ name }) => name === 'accuracy').value).toBeGreaterThan(0.8);
+    expect(metrics.find(({ name }) => name === 'accuracy').low).toBeGreaterThan(2 / 3);
 });
 
 test('a run records its options, device, software and history', async () => {
@@ -118,7 +120,7 @@ describe('bad input gets one message that names the cause, and makes nothing', (
       'only one class',
     ],
     [[...add, box.write('empty.csv', '')], 'The file is empty.'],
-    [[...add, 'absent.csv'], 'There is no file "absent.csv"'],
+    [[...add, 'absent.csv'], 'There is no file or folder "absent.csv"'],
     [[...train, '--set', 'nope=1'], 'has no option "nope"'],
     [[...train, '--frobnicate'], "unknown option '--frobnicate'"],
     [[...train, '--ood', 'narrow'], 'narrow@1 lacks a column that the model reads: "sugar"'],
@@ -139,6 +141,35 @@ describe('bad input gets one message that names the cause, and makes nothing', (
       models: { totalCount: 0 },
     });
   });
+});
+
+test('a folder of images is the same version whatever its clutter and dates, and can be previewed', async () => {
+  for (const [i, name] of ['cat/1.png', 'cat/2.png', 'dog/1.png', 'dog/2.png'].entries()) {
+    mkdirSync(dirname(join(box.folder, 'pets', name)), { recursive: true });
+    writeFileSync(join(box.folder, 'pets', name), await flat([i, 0, 0]).png().toBuffer());
+  }
+  const pets = await box.json('dataset', 'add', 'pets', 'pets');
+  expect(pets).toMatchObject({
+    dataset: 'pets@1',
+    rows: 4,
+    classes: ['cat', 'dog'],
+    images: { width: 4, height: 4, channels: 3 },
+  });
+  box.write('pets/.DS_Store', 'clutter');
+  utimesSync(join(box.folder, 'pets/cat/1.png'), 0, 0);
+  expect(await box.json('dataset', 'add', 'pets', 'pets/')).toMatchObject({
+    dataset: 'pets@1',
+    sha256: pets.sha256,
+  });
+
+  const { datasetVersion } = await query(
+    '{ datasetVersion(reference: "pets") { profile { sampleRows images { thumbnails } } } }',
+  );
+  expect(datasetVersion.profile.sampleRows[0]).toEqual(['cat/1.png', 'cat']);
+  expect(datasetVersion.profile.images.thumbnails).toHaveLength(4);
+  expect(
+    (await box.json('dataset', 'add', 'sharpen', 'pets/cat', '--task', 'super-resolution')).task,
+  ).toBe('super-resolution');
 });
 
 test('the home is private', () => {

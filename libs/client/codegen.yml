@@ -10,4 +10,5 @@ generates:
       scalars:
         BigInt: number
         DateTimeISO: string
+        JSON: unknown
         JSONObject: Record<string, unknown>

@@ -2,16 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { featuresOf, matchColumns, type NamedArrays } from '@credence/contracts';
+import { datasetOptions, OUTPUT_FILES, type NamedArrays } from '@credence/contracts';
 import {
-  fitPreprocessing,
-  ingestTable,
+  encodeSafetensors,
+  ingest,
   openDatabase,
   readLabelledSamples,
-  readRows,
+  readTrainingSamples,
 } from '@credence/data';
-
-import { encodeSafetensors } from '../../libs/methods/src/bundles/safetensors.ts';
 
 export interface Timing {
   seconds: number;
@@ -25,18 +23,18 @@ export async function exportForPeer(
   label: string,
   folder: string,
 ): Promise<string> {
-  const file = join(folder, 'table.parquet');
-  const options = { label, task: null, drop: [], keep: [] };
-  const profile = await ingestTable({ source, options, earlier: [], target: file });
-  const table = { reference: source, file, profile };
-  const features = featuresOf(profile);
-  using db = await openDatabase();
-  const { columns } = await readRows(db, file, matchColumns(features, table), ['train']);
-  const reading = {
-    preprocessing: fitPreprocessing(features, columns),
-    label,
-    classes: profile.classes.map(({ name }) => name),
+  const { profile } = await ingest(
+    { file: source, options: datasetOptions.parse({ label }), earlier: [] },
+    folder,
+  );
+  const table = {
+    reference: source,
+    values: join(folder, OUTPUT_FILES.values),
+    index: join(folder, OUTPUT_FILES.index),
+    profile,
   };
+  using db = await openDatabase();
+  const { reading } = await readTrainingSamples(db, table);
 
   const arrays: NamedArrays = {};
   for (const split of ['train', 'validation', 'test'] as const) {
@@ -45,7 +43,7 @@ export async function exportForPeer(
     arrays[`${split}.y`] = { shape: [labels.length], values: Float32Array.from(labels) };
   }
   const path = join(folder, 'peer.safetensors');
-  writeFileSync(path, encodeSafetensors('F32', arrays));
+  writeFileSync(path, Buffer.concat(encodeSafetensors(arrays)));
   return path;
 }
 

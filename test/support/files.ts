@@ -1,10 +1,13 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-import { tableOptions } from '@credence/contracts';
-import { ingestTable } from '@credence/data';
-import { afterAll } from 'vitest';
+import { datasetOptions, OUTPUT_FILES, SPLITS } from '@credence/contracts';
+import { ingest as ingestFile, openDatabase } from '@credence/data';
+import { zipSync } from 'fflate';
+import { afterAll, expect } from 'vitest';
+
+import { readRows } from '../../libs/data/src/rows.ts';
 
 // The quote checks that paths reach DuckDB as text.
 const folder = mkdtempSync(join(tmpdir(), "credence-it's-"));
@@ -14,18 +17,58 @@ let files = 0;
 export const scratchPath = () => join(folder, String(files++));
 
 /** Ingests a file's content, as a worker would. */
-export async function ingest(
-  content: string | Uint8Array,
-  options = {},
-  earlier: { file: string }[] = [],
-) {
-  const [source, file] = [scratchPath(), scratchPath()];
-  writeFileSync(source, content);
-  const profile = await ingestTable({
-    source,
-    options: tableOptions.parse(options),
-    earlier: earlier.map((table) => table.file),
-    target: file,
-  });
-  return { reference: 'table@1', file, profile };
+export async function ingest(content: string | Uint8Array, options = {}, earlier = []) {
+  const [file, target] = [scratchPath(), scratchPath()];
+  writeFileSync(file, content);
+  mkdirSync(target);
+  const { profile, heldOut } = await ingestFile(
+    { file, options: datasetOptions.parse(options), earlier },
+    target,
+  );
+  const at = (name) => join(target, OUTPUT_FILES[name]);
+  return {
+    reference: 'table@1',
+    profile,
+    values: at('values'),
+    index: at('index'),
+    pixels: at('pixels'),
+    heldOut: heldOut && {
+      reference: 'held@1',
+      profile: heldOut,
+      values: at('heldOutValues'),
+      index: at('heldOutIndex'),
+    },
+  };
 }
+
+/** Every row of a stored table with its key and split, split by split. */
+export async function rowsOf(table) {
+  using db = await openDatabase();
+  const rows = [];
+  for (const split of SPLITS) {
+    const { keys, columns } = await readRows(db, table, [...table.profile.columns.keys()], [split]);
+    rows.push(
+      ...keys().map((key, row) => ({ key, split, cells: columns.map((column) => column[row]) })),
+    );
+  }
+  return rows;
+}
+
+/** The stored values, in the file's order. */
+export async function valuesOf(table) {
+  using db = await openDatabase();
+  return await db.query('FROM read_parquet(?)', [table.values]);
+}
+
+export const zip = (files: Record<string, string | Uint8Array>) =>
+  zipSync(
+    Object.fromEntries(
+      Object.entries(files).map(([name, content]) => [name, new Uint8Array(Buffer.from(content))]),
+    ),
+  );
+
+/** Matches the error of a refusal that says this. */
+export const refusal = (message: string) => ({
+  code: 'BAD_INPUT',
+  message: expect.stringContaining(message),
+});

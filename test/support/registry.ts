@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 
 import { DEFAULT_OPERATING_POINT, OUTPUT_FILES } from '@credence/contracts';
-import { ingestTable } from '@credence/data';
+import { ingest } from '@credence/data';
 import {
   addDataset,
   Attempt,
@@ -73,13 +73,15 @@ export async function work(run, attempt?: Attempt) {
     folder: folder.path,
     async perform(job) {
       if (job.kind === 'ingest') {
-        const ingestion = {
-          source: at(job.file),
-          options: job.options,
-          earlier: job.earlier.map(at),
-          target: at(OUTPUT_FILES.table),
+        const earlier = job.earlier.map((table) => ({
+          ...table,
+          values: at(table.values),
+          index: at(table.index),
+        }));
+        return {
+          kind: 'ingest',
+          ...(await ingest({ ...job, file: at(job.file), earlier }, folder.path)),
         };
-        return { kind: 'ingest', profile: await ingestTable(ingestion) };
       }
       for (const file of [OUTPUT_FILES.bundle, OUTPUT_FILES.predictions])
         writeFileSync(at(file), run.id + file);

@@ -5,7 +5,6 @@ import {
   CredenceError,
   job,
   messageOf,
-  OUTPUT_FILES,
   type Job,
   type JobMessage,
   type JobResult,
@@ -18,13 +17,8 @@ const report = (progress: Progress): void =>
 /** Loads only what the job needs: TensorFlow takes half a second. */
 async function perform(work: Job): Promise<JobResult> {
   if (work.kind !== 'ingest') return (await import('./learning.ts')).perform(work, report);
-  report({ stage: 'reading' });
-  const { ingestTable } = await import('@credence/data');
-  const { file: source, options, earlier } = work;
-  return {
-    kind: 'ingest',
-    profile: await ingestTable({ source, options, earlier, target: OUTPUT_FILES.table }),
-  };
+  const { ingest } = await import('@credence/data');
+  return { kind: 'ingest', ...(await ingest(work, '.', report)) };
 }
 
 async function outcomeOf(work: unknown): Promise<JobMessage> {

@@ -19,6 +19,9 @@ export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variab
 
 export type RunState = RunProgressSubscription['run'];
 
+/** A file, or a zip of a folder. Browsers have blobs; elsewhere a stream of known length will do. */
+export type Uploadable = Blob | { stream: ReadableStream; bytes: number };
+
 interface Failure {
   message: string;
   extensions?: Record<string, unknown>;
@@ -63,12 +66,17 @@ export class Client {
   }
 
   /** Streams a file to the server, and returns the id to give to `datasetAdd`. */
-  async upload(project: string, file: Blob): Promise<string> {
+  async upload(project: string, file: Uploadable): Promise<string> {
     const path = `/projects/${encodeURIComponent(project)}/uploads`;
     const { id } = await this.#fetch<{ id: string }>(path, {
       method: 'PUT',
-      headers: this.#headers,
-      body: file,
+      ...(file instanceof Blob
+        ? { headers: this.#headers, body: file }
+        : {
+            headers: { ...this.#headers, 'content-length': String(file.bytes) },
+            body: file.stream,
+            duplex: 'half',
+          }),
     });
     return id;
   }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { profile, tableOptions } from './datasets.ts';
+import { datasetOptions, profile } from './datasets.ts';
 import { errorCode } from './errors.ts';
 import { evaluatedSplit, evaluationSummary } from './evaluations.ts';
 import { manifest, methodOptions } from './manifests.ts';
@@ -9,20 +9,30 @@ import { manifest, methodOptions } from './manifests.ts';
 // inputs, named by their hashes, and stores the outputs, so a job's process holds no credentials.
 
 export const OUTPUT_FILES = {
-  table: 'table.parquet',
+  values: 'values.parquet',
+  index: 'index.safetensors',
+  pixels: 'pixels.bin',
+  heldOutValues: 'held-out-values.parquet',
+  heldOutIndex: 'held-out-index.safetensors',
   bundle: 'bundle.zip',
   predictions: 'predictions.parquet',
 } as const;
 
-const storedTable = z.object({ reference: z.string(), file: z.string(), profile });
+/** `values` holds the typed columns, and `index` each row's identity and split. */
+const storedTable = z.object({
+  reference: z.string(),
+  values: z.string(),
+  index: z.string(),
+  profile,
+});
 export type StoredTable = z.infer<typeof storedTable>;
 
 const ingestJob = z.object({
   kind: z.literal('ingest'),
   file: z.string(),
-  options: tableOptions,
-  /** The tables of the dataset's earlier versions, whose rows keep their splits. */
-  earlier: z.array(z.string()),
+  options: datasetOptions,
+  /** The dataset's earlier versions, whose rows keep their splits. */
+  earlier: z.array(storedTable),
 });
 export type IngestJob = z.infer<typeof ingestJob>;
 
@@ -53,7 +63,7 @@ const environment = z.object({ device: z.string(), software: z.record(z.string()
 export type Environment = z.infer<typeof environment>;
 
 export const jobResult = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('ingest'), profile }),
+  z.object({ kind: z.literal('ingest'), profile, heldOut: profile.nullable() }),
   z.object({ kind: z.literal('train'), manifest, evaluation: evaluationSummary }),
   z.object({ kind: z.literal('evaluate'), evaluation: evaluationSummary }),
 ]);

@@ -1,15 +1,33 @@
-import { badInput } from './errors.ts';
+import { badInput, type CredenceError } from './errors.ts';
 
 export const LIMITS = {
-  uploadBytes: 4 * 2 ** 30 - 1,
+  uploadBytes: 5 * 2 ** 30,
+  /** Of an archive's contents, and of a dataset's decoded pixels. */
+  unpackedBytes: 16 * 2 ** 30,
+  /** How many times its own size an archive may expand to, once it is past `harmlessBytes`. */
+  expansion: 200,
+  harmlessBytes: 256 * 2 ** 20,
+  /** Of a file that must be read whole: a workbook's contents, an array, one image. */
+  wholeFileBytes: 2 ** 30,
+  files: 1_000_000,
+  rows: 100_000_000,
   columns: 4096,
   classes: 1000,
+  categories: 100_000,
+  pixels: 100_000_000,
   oodSets: 20,
   comparedVersions: 20,
   pageSize: 1000,
 } as const;
 
+export const pastLimit = (what: string, limit: number, unit: string): CredenceError =>
+  badInput(`${what} is past the limit of ${limit.toLocaleString('en-US')} ${unit}.`);
+
 export function checkUploadSize(bytes: number): void {
   if (bytes === 0) throw badInput('The file is empty.');
-  if (bytes > LIMITS.uploadBytes) throw badInput('The file is too large: it must be under 4 GiB.');
+  if (bytes > LIMITS.uploadBytes) throw pastLimit('The upload', LIMITS.uploadBytes, 'bytes');
 }
+
+/** What operating systems and tools leave in folders: never samples, and never classes. */
+export const isClutter = (name: string): boolean =>
+  /^(\..*|__MACOSX|__pycache__|@eaDir|thumbs\.db|desktop\.ini|~\$.*)$/i.test(name);

@@ -21,15 +21,16 @@ export async function countFittedRows(
     fingerprints(await readSamples(db, trainedOn, preprocessing, ['train', 'validation'])),
   );
   const rest = await readSamples(db, trainedOn, preprocessing, ['calibration', 'test']);
-  const heldOut = new Map(fingerprints(rest).map((print, row) => [rest.keys[row], print]));
+  const [restKeys, keys] = [rest.keys(), samples.keys()];
+  const heldOut = new Map(fingerprints(rest).map((print, row) => [restKeys[row], print]));
   return fingerprints(samples).filter(
-    (print, row) => fitted.has(print) && heldOut.get(samples.keys[row]) !== print,
+    (print, row) => fitted.has(print) && heldOut.get(keys[row]) !== print,
   ).length;
 }
 
-function fingerprints({ keys, inputs: { shape, values } }: Samples): string[] {
+function fingerprints({ inputs: { shape, values } }: Samples): string[] {
   const width = shape[1]!;
-  return keys.map((_, row) =>
+  return Array.from({ length: shape[0]! }, (_, row) =>
     hash('sha1', values.subarray(row * width, (row + 1) * width), 'base64'),
   );
 }

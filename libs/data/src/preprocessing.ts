@@ -1,8 +1,8 @@
 import type { Column, FloatArray } from '@credence/contracts';
 import { z } from 'zod';
 
-import { categoryFinder } from './categories.ts';
-import type { Cell } from './rows.ts';
+import { categoryFinder, countValues, joinSpellings } from './categories.ts';
+import type { ColumnValues } from './scan.ts';
 
 /** A text column's commonest values get an input each. */
 const MOST_CATEGORIES = 100;
@@ -28,34 +28,30 @@ export type Preprocessing = z.infer<typeof preprocessing>;
 
 /** @param cells The training split of each column. */
 export function fitPreprocessing(
-  columns: Pick<Column, 'name' | 'type'>[],
-  cells: Cell[][],
+  columns: Pick<Column, 'name'>[],
+  cells: ColumnValues[],
 ): Preprocessing {
-  const features = columns.map(({ name, type }, i): Feature => {
-    const present = cells[i]!.filter((cell) => cell !== null);
-    const flagsMissing = present.length < cells[i]!.length;
-    return type === 'number'
-      ? { type, name, flagsMissing, ...meanAndScale(present as number[]) }
-      : { type, name, flagsMissing, categories: commonest(present as string[]) };
+  const features = columns.map(({ name }, i): Feature => {
+    const values = cells[i]!;
+    if (Array.isArray(values)) {
+      const categories = joinSpellings(countValues(values))
+        .slice(0, MOST_CATEGORIES)
+        .map((each) => each.name);
+      return { type: 'text', name, flagsMissing: values.includes(null), categories };
+    }
+    const flagsMissing = values.includes(NaN);
+    const present = flagsMissing ? values.filter((value) => !Number.isNaN(value)) : values;
+    return { type: 'number', name, flagsMissing, ...meanAndScale(present) };
   });
   return { features };
 }
 
-function meanAndScale(values: number[]): { mean: number; scale: number } {
+function meanAndScale(values: Float64Array): { mean: number; scale: number } {
   // Tested exactly: rounding would give a constant a tiny deviation, and blow up any other value.
   if (values.every((value) => value === values[0])) return { mean: values[0] ?? 0, scale: 1 };
   const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
   const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length;
   return { mean, scale: Math.sqrt(variance) || 1 };
-}
-
-function commonest(values: string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts.keys()]
-    .toSorted()
-    .toSorted((a, b) => counts.get(b)! - counts.get(a)!)
-    .slice(0, MOST_CATEGORIES);
 }
 
 /**
@@ -71,7 +67,7 @@ const widthOf = (each: Feature): number =>
   (each.type === 'number' ? 1 : each.categories.length + 1) + Number(each.flagsMissing);
 
 /** Turns a column of cells for each feature into a network's input: [rows, inputs]. */
-export function encode({ features }: Preprocessing, cells: Cell[][]): FloatArray {
+export function encode({ features }: Preprocessing, cells: ColumnValues[]): FloatArray {
   const rows = cells[0]!.length;
   const width = features.reduce((sum, each) => sum + widthOf(each), 0);
   const values = new Float32Array(rows * width);
@@ -81,7 +77,7 @@ export function encode({ features }: Preprocessing, cells: Cell[][]): FloatArray
     const last = widthOf(each) - 1;
     for (let row = 0, at = offset; row < rows; row++, at += width) {
       const cell = cells[i]![row]!;
-      if (cell === null) {
+      if (cell === null || Number.isNaN(cell)) {
         // With no flag of its own, a missing category counts as an unseen one.
         if (each.flagsMissing || each.type === 'text') values[at + last] = 1;
       } else if (each.type === 'number') {

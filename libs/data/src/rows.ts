@@ -1,28 +1,52 @@
-import type { Split } from '@credence/contracts';
+import { SPLITS, type Split, type StoredTable } from '@credence/contracts';
 
-import { literal, type Database } from './database.ts';
-
-/** Null where a value is missing. */
-export type Cell = number | string | null;
+import { stored, type Database } from './database.ts';
+import { hashKeyOf, readIndex, shuffleOf, type RowIndex } from './row-index.ts';
+import { gatherColumns, type ColumnValues } from './scan.ts';
 
 export interface Rows {
-  keys: string[];
   /** The columns that were asked for, in that order. */
-  columns: Cell[][];
+  columns: ColumnValues[];
+  /** A function, because training has no use for millions of strings. */
+  keys: () => string[];
 }
 
-/** Reads a stored table, in an order that does not depend on the order of the user's file. */
+/** Reads some splits of a stored table, in an order that does not depend on that of the user's file. */
 export async function readRows(
   db: Database,
-  file: string,
+  table: StoredTable,
   positions: number[],
   splits: readonly Split[],
 ): Promise<Rows> {
-  const result = await db.connection.runAndReadAll(`
-    SELECT key, ${positions.map((position) => `c${position}`).join()}
-    FROM read_parquet(${literal(file)}, hive_partitioning = false)
-    WHERE split IN (${splits.map(literal).join()}) ORDER BY shuffle, key
-  `);
-  const [keys = [], ...columns] = result.getColumns() as Cell[][];
-  return { keys: keys as string[], columns: positions.map((_, i) => columns[i] ?? []) };
+  const { rows, keyColumn } = table.profile;
+  const index = await readIndex(table.index);
+  const chosen = shuffledRows(index, splits);
+  const places = new Int32Array(rows).fill(-1);
+  for (let place = 0; place < chosen.length; place++) places[chosen[place]!] = place;
+
+  const wanted = keyColumn === null ? positions : [...positions, keyColumn];
+  const typed = wanted.map((position) => ({
+    position,
+    type: table.profile.columns[position]!.type,
+  }));
+  const columns = await gatherColumns(db, stored(table.values), typed, {
+    rows: chosen.length,
+    places,
+  });
+  const ids = keyColumn === null ? undefined : (columns.pop() as string[]);
+  return { columns, keys: () => ids ?? Array.from(chosen, (row) => hashKeyOf(index, row)) };
+}
+
+function shuffledRows(index: RowIndex, splits: readonly Split[]): Uint32Array {
+  const wanted = SPLITS.map((split) => splits.includes(split));
+  // Each row becomes one 64-bit number, with its shuffle on top, so that the native sort can be used.
+  const pairs = new Uint32Array(2 * index.splits.length);
+  let count = 0;
+  for (let row = 0; row < index.splits.length; row++) {
+    if (!wanted[index.splits[row]!]) continue;
+    pairs[2 * count] = row;
+    pairs[2 * count++ + 1] = shuffleOf(index, row);
+  }
+  new BigUint64Array(pairs.buffer, 0, count).sort();
+  return new Uint32Array(count).map((_, i) => pairs[2 * i]!);
 }

@@ -3,14 +3,15 @@ import { afterAll, describe, expect, test } from 'vitest';
 
 import { ingest, scratchPath } from '../../../test/support/files.ts';
 import { patients } from '../../../test/support/tables.ts';
+import { categoryFinder } from './categories.ts';
 import {
   countFittedRows,
-  fitPreprocessing,
   openDatabase,
   readLabelledSamples,
   readSamples,
   writePredictions,
 } from './index.ts';
+import { fitPreprocessing } from './preprocessing.ts';
 
 const db = await openDatabase();
 afterAll(() => db[Symbol.dispose]());
@@ -21,10 +22,7 @@ const preprocessing = fitPreprocessing(
     { name: 'x', type: 'number' },
     { name: 'colour', type: 'text' },
   ],
-  [
-    [1, 3, null],
-    ['red', '07', '07'],
-  ],
+  [Float64Array.of(1, 3, NaN), ['red', '07', '07']],
 );
 const encoded = async (csv) => [
   ...(await readSamples(db, await ingest(csv), preprocessing)).inputs.values,
@@ -66,8 +64,16 @@ describe("a table is read through the model's preprocessing", () => {
   });
 });
 
+test('a boolean is found whether it is written as a word or a number', () => {
+  const find = categoryFinder(['false', 'true']);
+  expect([find('TRUE'), find(0), find('maybe')]).toEqual([1, 0, -1]);
+});
+
 test('a constant column is not blown up by rounding', () => {
-  const { features } = fitPreprocessing([{ name: 'x', type: 'number' }], [[0.1, 0.1, 0.1]]);
+  const { features } = fitPreprocessing(
+    [{ name: 'x', type: 'number' }],
+    [Float64Array.of(0.1, 0.1, 0.1)],
+  );
   expect(features[0]).toMatchObject({ mean: 0.1, scale: 1 });
 });
 
@@ -75,10 +81,7 @@ test('rows that a model was fitted on are counted, in any copy of its data', asy
   const trainedOn = await ingest(patients(300), { label: 'state' });
   const reading = fitPreprocessing(
     ['age', 'sugar'].map((name) => ({ name, type: 'number' })),
-    [
-      [40, 50],
-      [4, 6],
-    ],
+    [Float64Array.of(40, 50), Float64Array.of(4, 6)],
   );
   const count = async (table, splits) =>
     countFittedRows(db, await readSamples(db, table, reading, splits), trainedOn, reading);

@@ -13,7 +13,7 @@ import {
 } from '@credence/data';
 import { evaluate } from '@credence/metrics';
 
-import type { Bundle } from './bundles/bundle.ts';
+import type { Bundle } from './bundle.ts';
 import { methodNamed } from './catalogue.ts';
 import type { Workbench } from './fit.ts';
 import { createPredictor } from './predictor.ts';
@@ -37,21 +37,21 @@ export async function evaluateBundle(
 
   const familiar = {
     ...predictor.predict(samples.inputs),
-    keys: samples.keys,
+    keys: samples.keys(),
     labels: samples.labels,
   };
   const unfamiliar: (PredictedSet & { ood: string })[] = [];
   for (const table of ood) {
     const { keys, inputs } = await readSamples(db, table, preprocessing);
-    unfamiliar.push({ ...predictor.predict(inputs), keys, ood: table.reference });
+    unfamiliar.push({ ...predictor.predict(inputs), keys: keys(), ood: table.reference });
   }
   await writePredictions(db, target, classes, [{ ...familiar, ood: null }, ...unfamiliar]);
 
-  const heldOut = split === 'test' && dataset.file === trainedOn.file;
+  const heldOut = split === 'test' && dataset.reference === trainedOn.reference;
   const operatingPoint = DEFAULT_OPERATING_POINT;
   const oodScores = Object.fromEntries(unfamiliar.map((set) => [set.ood, set.scores]));
   return {
-    rows: samples.keys.length,
+    rows: samples.labels.length,
     fittedRows: heldOut ? 0 : await countFittedRows(db, samples, trainedOn, preprocessing),
     operatingPoint,
     ...evaluate(familiar, oodScores, { calibration, operatingPoint, oodScore }),

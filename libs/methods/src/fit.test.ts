@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 
 import { traced } from '@credence/compute';
+import { SPLITS } from '@credence/contracts';
 import { openDatabase } from '@credence/data';
 import { afterAll, expect, test } from 'vitest';
 
 import { ingest, scratchPath } from '../../../test/support/files.ts';
 import { patients } from '../../../test/support/tables.ts';
+import { readIndex } from '../../data/src/row-index.ts';
 import { evaluateBundle, fitBundle, packBundle, unpackBundle } from './index.ts';
 
 const db = await openDatabase();
@@ -60,18 +62,21 @@ test('a bundle survives packing', () => {
 
 test('held-out test rows have no effect on a bundle, and one seed gives the same bytes', async () => {
   const file = scratchPath();
+  const testRows = [...(await readIndex(dataset.index)).splits.entries()]
+    .filter(([, split]) => SPLITS[split] === 'test')
+    .map(([row]) => row);
   await db.query(
-    "CREATE TABLE altered AS SELECT * REPLACE (if(split = 'test', 1e6, c0) AS c0) FROM read_parquet(?)",
-    [dataset.file],
+    `CREATE TABLE altered AS SELECT * REPLACE (if(file_row_number IN (${testRows.join()}), 1e6, c0) AS c0) FROM read_parquet(?)`,
+    [dataset.values],
   );
   await db.query('COPY altered TO ? (FORMAT parquet)', [file]);
-  const again = await fitBundle(workbench, { ...job, dataset: { ...dataset, file } });
+  const again = await fitBundle(workbench, { ...job, dataset: { ...dataset, values: file } });
   expect(Buffer.compare(packBundle(again), packBundle(bundle))).toBe(0);
 });
 
 test('a bundle of format 1 still gives the figures that it gave when it was stored', async () => {
   const stored = unpackBundle(readFileSync(new URL('../fixtures/format-1.zip', import.meta.url)));
-  const fresh = await ingest(patients(200, { seed: 9 }));
+  const fresh = { ...(await ingest(patients(200, { seed: 9 }))), reference: 'fresh@1' };
   const { metrics } = await evaluateBundle(
     workbench,
     stored,

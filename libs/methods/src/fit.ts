@@ -1,21 +1,14 @@
 import { train, type Executor, type Samples } from '@credence/compute';
+import type { EpochReport, TrainJob } from '@credence/contracts';
 import {
-  featuresOf,
-  labelOf,
-  matchColumns,
-  type EpochReport,
-  type TrainJob,
-} from '@credence/contracts';
-import {
-  fitPreprocessing,
   readLabelledSamples,
-  readRows,
+  readTrainingSamples,
   type Database,
   type LabelledSamples,
 } from '@credence/data';
 import { calibrate } from '@credence/metrics';
 
-import type { Bundle } from './bundles/bundle.ts';
+import type { Bundle } from './bundle.ts';
 import { methodNamed } from './catalogue.ts';
 import { createPredictor } from './predictor.ts';
 
@@ -33,17 +26,9 @@ export async function fitBundle(
   const { dataset, seed } = job;
   const method = methodNamed(job.method);
   const options = method.options.parse(job.options);
-  const features = featuresOf(dataset.profile);
-  const label = labelOf(dataset.profile)!.name;
-  const classes = dataset.profile.classes.map(({ name }) => name);
-
-  const { columns } = await readRows(db, dataset.file, matchColumns(features, dataset), ['train']);
-  const preprocessing = fitPreprocessing(features, columns);
-  const reading = { preprocessing, label, classes };
-  const training = oneHot(
-    await readLabelledSamples(db, dataset, reading, ['train']),
-    classes.length,
-  );
+  const { reading, samples } = await readTrainingSamples(db, dataset);
+  const { preprocessing, label, classes } = reading;
+  const training = oneHot(samples, classes.length);
   const validation = oneHot(
     await readLabelledSamples(db, dataset, reading, ['validation']),
     classes.length,

@@ -18,7 +18,7 @@ export {
 export type { Direction, Page, PageRequest } from './paging.ts';
 export { openRegistry, type Registry } from './registry.ts';
 export { Attempt, AttemptSuperseded } from './runs/attempt.ts';
-export { executeRun, type Workshop } from './runs/execute.ts';
+export { executeRun } from './runs/execute.ts';
 export { cancelRun, getRun, listRuns, watchRun } from './runs/runs.ts';
 export { migrate } from './storage/migrate.ts';
 export { startUpkeep } from './upkeep.ts';

@@ -57,9 +57,12 @@ CREATE TABLE "DatasetVersion" (
     "number" INTEGER NOT NULL,
     "sha256" TEXT NOT NULL,
     "bytes" BIGINT NOT NULL,
-    "tableSha256" TEXT NOT NULL,
+    "valuesSha256" TEXT NOT NULL,
+    "indexSha256" TEXT NOT NULL,
+    "pixelsSha256" TEXT,
     "options" JSONB NOT NULL,
     "profile" JSONB NOT NULL,
+    "heldOutId" TEXT,
     "createdById" TEXT NOT NULL,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
@@ -292,6 +295,9 @@ CREATE UNIQUE INDEX "Project_name_key" ON "Project"("name");
 CREATE UNIQUE INDEX "Dataset_projectId_name_key" ON "Dataset"("projectId", "name");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "DatasetVersion_heldOutId_key" ON "DatasetVersion"("heldOutId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "DatasetVersion_datasetId_number_key" ON "DatasetVersion"("datasetId", "number");
 
 -- CreateIndex
@@ -365,6 +371,9 @@ ALTER TABLE "DatasetVersion" ADD CONSTRAINT "DatasetVersion_datasetId_fkey" FORE
 
 -- AddForeignKey
 ALTER TABLE "DatasetVersion" ADD CONSTRAINT "DatasetVersion_createdById_fkey" FOREIGN KEY ("createdById") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "DatasetVersion" ADD CONSTRAINT "DatasetVersion_heldOutId_fkey" FOREIGN KEY ("heldOutId") REFERENCES "DatasetVersion"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Model" ADD CONSTRAINT "Model_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

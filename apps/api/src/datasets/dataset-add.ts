@@ -1,4 +1,4 @@
-import { task, type Task } from '@credence/contracts';
+import type { Task } from '@credence/contracts';
 import { addDataset } from '@credence/registry';
 import { Arg, Ctx, Field, ID, InputType, Mutation, Resolver } from 'type-graphql';
 
@@ -6,14 +6,15 @@ import { ProjectInput } from '../graphql/common.ts';
 import type { Context } from '../graphql/context.ts';
 import { payload } from '../graphql/payloads.ts';
 import { RunPayload } from '../runs/types.ts';
+import { Tasks } from './types.ts';
 
 @InputType({ description: 'A column is a name or, failing that, a position counted from 1.' })
 class DatasetAddInput extends ProjectInput {
   @Field(() => String) name!: string;
   @Field(() => ID, { description: 'From `PUT /projects/PROJECT/uploads`.' }) uploadId!: string;
-  @Field(() => String, { nullable: true, description: 'Without one, the data is unlabelled.' })
+  @Field(() => String, { nullable: true, description: 'Without one, a table is unlabelled.' })
   label?: string | null;
-  @Field(() => task.enum, { nullable: true }) task?: Task | null;
+  @Field(() => Tasks, { nullable: true }) task?: Task | null;
   @Field(() => [String], { defaultValue: [], description: 'Columns to leave out.' })
   drop!: string[];
   @Field(() => [String], {
@@ -21,6 +22,23 @@ class DatasetAddInput extends ProjectInput {
     description: 'Columns to use even if they look useless.',
   })
   keep!: string[];
+  @Field(() => String, {
+    nullable: true,
+    description: 'Rows that agree in this column share a split.',
+  })
+  group?: string | null;
+  @Field(() => String, {
+    nullable: true,
+    description: 'Train on the earliest rows by this column, and test on the latest.',
+  })
+  time?: string | null;
+  @Field(() => [String], {
+    defaultValue: [],
+    description: 'Classes or groups to move to `NAME-held-out`.',
+  })
+  holdOut!: string[];
+  @Field(() => String, { nullable: true, description: 'Of a workbook with several tables.' })
+  sheet?: string | null;
 }
 
 @Resolver()

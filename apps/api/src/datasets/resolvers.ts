@@ -64,6 +64,17 @@ export class DatasetVersionResolver {
     return loaders.dataset.load(version.datasetId);
   }
 
+  @FieldResolver(() => DatasetVersion, {
+    nullable: true,
+    description: 'Where its held-out rows went.',
+  })
+  heldOut(
+    @Root() version: Row.DatasetVersion,
+    @Ctx() { loaders }: Context,
+  ): Promise<Row.DatasetVersion> | null {
+    return version.heldOutId === null ? null : loaders.datasetVersion.load(version.heldOutId);
+  }
+
   @FieldResolver(() => User)
   createdBy(@Root() version: Row.DatasetVersion, @Ctx() { loaders }: Context): Promise<Row.User> {
     return loaders.user.load(version.createdById);

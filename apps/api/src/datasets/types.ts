@@ -1,12 +1,26 @@
-import { column, task, type Task } from '@credence/contracts';
-import { GraphQLBigInt, GraphQLJSONObject } from 'graphql-scalars';
-import { Field, Int, ObjectType, registerEnumType } from 'type-graphql';
+import { column, splitRule, type Task } from '@credence/contracts';
+import { GraphQLBigInt, GraphQLJSON, GraphQLJSONObject } from 'graphql-scalars';
+import { Field, Float, Int, ObjectType, registerEnumType } from 'type-graphql';
 
 import { Stored } from '../graphql/common.ts';
 
-registerEnumType(task.enum, { name: 'Task' });
+/** A GraphQL name cannot hold a dash. */
+export const Tasks = {
+  classification: 'classification',
+  regression: 'regression',
+  super_resolution: 'super-resolution',
+} satisfies Record<string, Task>;
+
+registerEnumType(Tasks, { name: 'Task' });
+registerEnumType(splitRule.enum, { name: 'SplitRule' });
 registerEnumType(column.shape.type.enum, { name: 'ColumnType' });
 registerEnumType(column.shape.role.enum, { name: 'ColumnRole' });
+
+@ObjectType()
+class ValueShare {
+  @Field(() => String) value!: string;
+  @Field(() => Float) share!: number;
+}
 
 @ObjectType()
 class Column {
@@ -14,6 +28,13 @@ class Column {
   @Field(() => column.shape.type.enum) type!: string;
   @Field(() => column.shape.role.enum) role!: string;
   @Field(() => Int, { description: 'Rows with no value.' }) missing!: number;
+  @Field(() => Float, { nullable: true }) min!: number | null;
+  @Field(() => Float, { nullable: true }) max!: number | null;
+  @Field(() => [Float], {
+    description: 'Shares in equal bins from `min` to `max`. Empty for text.',
+  })
+  histogram!: number[];
+  @Field(() => [ValueShare], { description: 'Empty for numbers.' }) commonest!: ValueShare[];
 }
 
 @ObjectType()
@@ -30,14 +51,32 @@ class Splits {
   @Field(() => Int) test!: number;
 }
 
+@ObjectType({ description: 'The sizes are the largest that are stored.' })
+class Images {
+  @Field(() => Int) width!: number;
+  @Field(() => Int) height!: number;
+  @Field(() => Int) channels!: number;
+  @Field(() => Int, {
+    nullable: true,
+    description: 'How many times smaller the small versions are.',
+  })
+  scale!: number | null;
+  @Field(() => [String], { description: 'PNG data URLs, one for each sample row.' })
+  thumbnails!: string[];
+}
+
 @ObjectType({ description: 'What was found in a file.' })
 class Profile {
   @Field(() => Int) rows!: number;
-  @Field(() => task.enum, { nullable: true, description: 'Null for unlabelled data.' })
+  @Field(() => Tasks, { nullable: true, description: 'Null for unlabelled data.' })
   task!: Task | null;
   @Field(() => [Column]) columns!: Column[];
   @Field(() => [ClassCount]) classes!: ClassCount[];
   @Field(() => Splits) splits!: Splits;
+  @Field(() => splitRule.enum) splitRule!: string;
+  @Field(() => GraphQLJSON, { description: 'A few rows, each a list of text or null.' })
+  sampleRows!: unknown;
+  @Field(() => Images, { nullable: true, description: 'Null for a table.' }) images!: Images | null;
   @Field(() => [String]) warnings!: string[];
 }
 

@@ -1,15 +1,16 @@
-import { catalogue, task, type Task } from '@credence/contracts';
+import { catalogue, type Task } from '@credence/contracts';
 import { authorizeMember } from '@credence/registry';
 import { GraphQLJSONObject } from 'graphql-scalars';
 import { Ctx, Field, ObjectType, Query, Resolver } from 'type-graphql';
 
+import { Tasks } from '../datasets/types.ts';
 import type { Context } from '../graphql/context.ts';
 
 @ObjectType({ description: 'A way to train a model that scores its own uncertainty.' })
 class Method {
   @Field(() => String) name!: string;
   @Field(() => String) description!: string;
-  @Field(() => [task.enum]) tasks!: Task[];
+  @Field(() => [Tasks]) tasks!: Task[];
   @Field(() => GraphQLJSONObject, { description: 'A JSON Schema for each option.' })
   options!: object;
   @Field(() => GraphQLJSONObject, { description: 'A description of each score.' }) scores!: object;

@@ -1,16 +1,10 @@
-import { accessSync, constants, openAsBlob, statSync } from 'node:fs';
-
-import { DatasetAddDocument, IngestedDocument, type Client } from '@credence/client';
 import {
-  checkName,
-  checkUploadSize,
-  plural,
-  quote,
-  quoteAll,
-  SPLITS,
-  task,
-  type Task,
-} from '@credence/contracts';
+  DatasetAddDocument,
+  IngestedDocument,
+  type Client,
+  type DatasetAddInput,
+} from '@credence/client';
+import { checkName, task, type DatasetOptions } from '@credence/contracts';
 import { Command, Option } from 'commander';
 
 import { connect } from '../connect.ts';
@@ -22,36 +16,44 @@ import {
   type RunOptions,
 } from '../options.ts';
 import { finishRun } from '../runs.ts';
-import { print, table } from '../terminal/output.ts';
-
-interface AddOptions extends RunOptions {
-  label?: string;
-  task?: Task;
-  drop: string[];
-  keep: string[];
-}
+import { datasetText } from '../terminal/dataset.ts';
+import { print } from '../terminal/output.ts';
+import { openForUpload } from '../upload.ts';
 
 const add = new Command('add')
-  .description('add a CSV or TSV file as the next version of a dataset')
+  .description('add a table or a set of images as the next version of a dataset')
   .argument('<name>')
-  .argument('<path>')
+  .argument('<path>', 'CSV, TSV, Parquet, JSON, xlsx, npz or IDX, or a folder or zip')
   .option(
     '--label <column>',
     'the column to predict, by name or position from 1; omit it for an OOD set',
   )
-  .addOption(new Option('--task <task>', 'by default, told from the label').choices(task.options))
+  .addOption(new Option('--task <task>', 'by default, told from the data').choices(task.options))
   .addOption(repeatable('--drop <column>', 'a column to leave out'))
   .addOption(repeatable('--keep <column>', 'a column to use even if it looks useless'))
+  .option(
+    '--group <column>',
+    'keep rows that agree in this column, such as a patient, in one split',
+  )
+  .option('--time <column>', 'train on the earliest rows, and test on the latest')
+  .addOption(
+    repeatable('--hold-out <value>', 'a class or group to move to the dataset NAME-held-out'),
+  )
+  .option('--sheet <name>', 'the sheet to read, in a workbook with several tables')
   .addOption(projectOption)
   .addOption(detachOption)
   .addOption(jsonOption)
-  .action(async (name: string, path: string, options: AddOptions) => {
-    const { project, label, drop, keep } = options;
+  .action(async (name: string, path: string, options: RunOptions & Partial<DatasetOptions>) => {
+    const { json: _json, detach: _detach, ...reading } = options;
     checkName(name);
-    const file = await openFile(path);
     const client = connect();
-    const uploadId = await client.upload(project, file);
-    const input = { project, name, uploadId, label, task: options.task, drop, keep };
+    const uploadId = await client.upload(options.project, await openForUpload(path));
+    const input = {
+      ...reading,
+      name,
+      uploadId,
+      task: reading.task?.replace('-', '_') as DatasetAddInput['task'],
+    };
     await finishRun(
       client,
       await client.mutate(DatasetAddDocument, { input }),
@@ -63,53 +65,22 @@ const add = new Command('add')
 
 export const dataset = new Command('dataset').description('manage datasets').addCommand(add);
 
-function openFile(path: string): Promise<Blob> {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) throw new Error(`There is no file ${quote(path)}.`);
-  if (!stats.isFile())
-    throw new Error(`${quote(path)} is not a file. Give the path of a CSV or TSV file.`);
-  accessSync(path, constants.R_OK);
-  checkUploadSize(stats.size);
-  return openAsBlob(path);
-}
-
 async function showDataset(client: Client, id: string, options: RunOptions): Promise<void> {
-  const { run } = await client.request(IngestedDocument, { id });
-  const { reference, sha256, profile } = run.datasetVersion!;
-  const { rows, columns, splits, warnings } = profile;
-  const classes = profile.classes.map(({ name }) => name);
-  const label = columns.find(({ role }) => role === 'label')?.name ?? null;
-  const features = columns
-    .filter(({ role }) => role === 'feature')
-    .map(({ name, type, missing }) => ({ name, type, missing }));
-
+  const version = (await client.request(IngestedDocument, { id })).run.datasetVersion!;
+  const { columns, classes, ...profile } = version.profile;
   const result = {
-    dataset: reference,
-    rows,
-    classes,
-    sha256,
-    features,
-    warnings,
-    label,
-    task: profile.task,
-    splits,
+    dataset: version.reference,
+    ...profile,
+    task: profile.task?.replace('_', '-') ?? null,
+    label: columns.find(({ role }) => role === 'label')?.name ?? null,
+    classes: classes.map(({ name }) => name),
+    classRows: classes.map(({ rows }) => rows),
+    sha256: version.sha256,
+    features: columns
+      .filter(({ role }) => role === 'feature')
+      .map(({ name, type, missing }) => ({ name, type, missing })),
+    heldOut: version.heldOut?.reference ?? null,
     run: id,
   };
-  print(options, result, () =>
-    [
-      `${reference}: ${plural(rows, 'row')}, ${plural(features.length, 'feature')}`,
-      label === null
-        ? 'Unlabelled'
-        : `Label ${quote(label)}: ${classes.length > 0 ? quoteAll(classes) : profile.task}`,
-      `Splits: ${SPLITS.map((split) => `${split} ${splits[split].toLocaleString('en-US')}`).join(', ')}`,
-      table(
-        features.map(({ name, type, missing }) => [
-          `  ${name}`,
-          type,
-          missing > 0 ? `${missing} missing` : '',
-        ]),
-      ),
-      ...warnings.map((warning) => `warning: ${warning}`),
-    ].join('\n'),
-  );
+  print(options, result, () => datasetText(version));
 }

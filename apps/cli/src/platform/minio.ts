@@ -25,6 +25,8 @@ export function prepareMinio(
       'minio',
       'server',
       '--quiet',
+      // Spares it an MD5 of every object, which we never read.
+      '--no-compat',
       `--address=127.0.0.1:${port}`,
       `--certs-dir=${scratch}/certs`,
       data,

@@ -74,6 +74,8 @@ const app = (name: string, folder: string, env: NodeJS.ProcessEnv): ServiceSpec 
   name,
   command: [
     process.execPath,
+    // Without this, streaming a large file starts a full garbage collection every 64 MB.
+    '--external-memory-accounted-in-global-limit',
     fileURLToPath(new URL(`../../${folder}/dist/main.js`, import.meta.url)),
   ],
   env,

@@ -21,7 +21,7 @@ export function progressLine(title: string): ProgressLine {
     show(state) {
       const text = `${title}: ${describe(state)}`;
       if (stderr.isTTY) return rewrite(text);
-      const recent = state.stage !== 'training' || Date.now() - logged.at < LOG_INTERVAL_MS;
+      const recent = state.progress === null || Date.now() - logged.at < LOG_INTERVAL_MS;
       if (state.stage === logged.stage && recent) return;
       logged = { stage: state.stage, at: Date.now() };
       console.error(text);
@@ -34,7 +34,7 @@ export function progressLine(title: string): ProgressLine {
 
 function describe({ stage, progress, history: [last] }: RunState): string {
   if (stage === null) return 'waiting for a worker';
-  if (progress === null || !last) return stage;
+  if (progress === null) return stage;
   const bar = '█'.repeat(Math.round(progress * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
-  return `${bar} epoch ${last.epoch}, validation loss ${last.validationLoss.toFixed(4)}`;
+  return `${bar} ${last ? `epoch ${last.epoch}, validation loss ${last.validationLoss.toFixed(4)}` : stage}`;
 }

@@ -1,99 +1,133 @@
+import { join } from 'node:path';
+
 import {
   badInput,
-  indexOfName,
+  CredenceError,
+  messageOf,
+  OUTPUT_FILES,
   quote,
-  quoteAll,
+  type IngestJob,
   type Profile,
-  type TableOptions,
+  type Progress,
 } from '@credence/contracts';
 
-import { literal, openDatabase } from '../database.ts';
-import { loadCells } from './cells.ts';
-import { keyRows } from './keys.ts';
-import { readLabel } from './labels.ts';
-import { detectLayout } from './layout.ts';
-import { assignRoles } from './roles.ts';
-import { splitRows } from './splits.ts';
-import { surveyColumns } from './statistics.ts';
-import { refuseDoubted, typeColumns } from './types.ts';
+import { openDatabase, stored, type Database } from '../database.ts';
+import { openSource } from '../sources/open.ts';
+import type { Intake, Source } from '../sources/source.ts';
+import { explainDelimited, needsTidyLines } from '../sources/tables/delimited.ts';
+import { unreadable } from '../sources/tables/structured.ts';
+import { convert, type Converted } from '../typing/convert.ts';
+import { resolveChoices, type Choices } from './choices.ts';
+import { describe } from './describe.ts';
+import { holdOut } from './hold-out.ts';
 
-export interface Ingestion {
-  source: string;
-  options: TableOptions;
-  /** The tables of the dataset's earlier versions. */
-  earlier: string[];
-  /** Where to write the table: Parquet with `key`, `split`, `shuffle`, then `c0`, `c1` and so on. */
-  target: string;
+export interface Ingested {
+  profile: Profile;
+  heldOut: Profile | null;
 }
 
-/** Reads a user's file into a typed, keyed and split table, or says why it cannot. */
-export async function ingestTable({
-  source,
-  options,
-  earlier,
-  target,
-}: Ingestion): Promise<Profile> {
-  const layout = await detectLayout(source, options.label);
-  const { labelAt, drop, keep } = resolveColumns(layout.names, options);
-
+/** Reads a user's file into the OUTPUT_FILES of a dataset version, in `folder`, or says why it cannot. */
+export async function ingest(
+  { file, options, earlier }: Omit<IngestJob, 'kind'>,
+  folder: string,
+  report: (progress: Progress) => void = () => {},
+): Promise<Ingested> {
+  const output = (name: keyof typeof OUTPUT_FILES): string => join(folder, OUTPUT_FILES[name]);
   using db = await openDatabase();
-  const rows = await loadCells(db, source, layout);
-  const typed = await typeColumns(db, layout);
-  refuseDoubted(typed, new Set([...drop, ...keep]));
-  const columns = await surveyColumns(db, typed);
-  const label =
-    labelAt === undefined
-      ? undefined
-      : await readLabel(db, columns[labelAt]!, labelAt, options.task);
-  const { roles, warnings } = await assignRoles(db, columns, rows, label, { drop, keep });
-  await keyRows(db, columns, rows);
-  const splits = await splitRows(
-    db,
-    label?.task === 'classification' ? labelAt : undefined,
-    earlier,
-  );
-  await db.query(`
-    COPY (
-      SELECT key, split, shuffle, typed.* EXCLUDE (position)
-      FROM placed JOIN typed USING (position) ORDER BY position
-    ) TO ${literal(target)} (FORMAT parquet, KV_METADATA {credence_format: '1'})
-  `);
+  const holdsOut = options.holdOut.length > 0;
+  const intake = { db, options, pixels: output('pixels'), report, tidyLines: false };
+  const {
+    source,
+    choices,
+    table: whole,
+  } = await read(intake, file, holdsOut ? db.scratchFile() : output('values'));
+  await refuseTotals(db, whole);
 
+  report({ stage: 'splitting' });
+  const [table, held] = holdsOut
+    ? await holdOut(db, whole, choices, options.holdOut, [
+        output('values'),
+        output('heldOutValues'),
+      ])
+    : [whole];
+  const images = source.images && { ...source.images, pixels: output('pixels') };
+  const profile = await describe(db, {
+    table: table!,
+    choices,
+    earlier,
+    images,
+    index: output('index'),
+  });
+
+  const ignored = [...profile.columns.keys()].filter((i) => profile.columns[i]!.role !== 'feature');
+  const unlabelled = {
+    label: undefined,
+    task: null,
+    group: undefined,
+    time: undefined,
+    drop: ignored,
+    keep: [],
+  };
   return {
-    rows,
-    task: label?.task ?? null,
-    columns: columns.map(({ name, type, present }, i) => ({
-      name,
-      type: type === 'number' ? 'number' : 'text',
-      role: roles[i]!,
-      missing: rows - present,
-    })),
-    classes: label?.classes ?? [],
-    splits,
-    warnings: [...layout.warnings, ...warnings, ...(label?.warnings ?? [])],
+    profile: { ...profile, warnings: [...source.warnings, ...profile.warnings] },
+    heldOut: held
+      ? await describe(db, {
+          table: held,
+          choices: unlabelled,
+          earlier: [],
+          images,
+          index: output('heldOutIndex'),
+        })
+      : null,
   };
 }
 
-function resolveColumns(
-  names: string[],
-  options: TableOptions,
-): { labelAt: number | undefined; drop: number[]; keep: number[] } {
-  const find = (flag: string, column: string): number => {
-    const named = indexOfName(names, column.normalize());
-    const position = named === -1 && /^\d+$/.test(column) ? Number(column) - 1 : named;
-    if (position in names) return position;
-    throw badInput(
-      `There is no column ${quote(column)} for ${flag}. The columns are ${quoteAll(names, 50)}.`,
+async function read(
+  intake: Intake,
+  file: string,
+  target: string,
+): Promise<{ source: Source; choices: Choices; table: Converted }> {
+  const { db, options, report } = intake;
+  report({ stage: 'reading' });
+  try {
+    const source = await openSource(intake, file);
+    const choices = resolveChoices(source, options);
+    // With images, only the columns that were asked for matter.
+    const used = [choices.label, choices.time];
+    const unused = source.images ? [...source.names.keys()].filter((i) => !used.includes(i)) : [];
+    const decided = [...choices.drop, ...choices.keep, choices.group ?? -1, ...unused];
+    using _progress = setInterval(
+      () =>
+        report({
+          stage: 'reading',
+          fraction: Math.max(0, db.connection.progress.percentage / 100),
+        }),
+      500,
     );
-  };
-  const labelAt = options.label === null ? undefined : find('--label', options.label);
-  const drop = options.drop.map((column) => find('--drop', column));
-  const keep = options.keep.map((column) => find('--keep', column));
-
-  const contested = drop.find((position) => position === labelAt || keep.includes(position));
-  if (contested !== undefined) {
-    throw badInput(`Column ${quote(names[contested]!)} cannot be both dropped and used.`);
+    return { source, choices, table: await convert(db, source, decided, target) };
+  } catch (error) {
+    if (error instanceof CredenceError) throw error;
+    const message = messageOf(error);
+    if (!intake.tidyLines && needsTidyLines(message))
+      return read({ ...intake, tidyLines: true }, file, target);
+    // Any other fault is ours or the machine's, and the run is tried again.
+    const inFile =
+      /^(Invalid Input|Conversion|Not implemented) Error|TProtocolException|not valid for encoding/.test(
+        message,
+      );
+    throw explainDelimited(message) ?? (inFile ? unreadable('a table', message) : error);
   }
-  if (options.task !== null && labelAt === undefined) throw badInput('--task needs a --label.');
-  return { labelAt, drop, keep };
+}
+
+/** A row of totals would be learned from as if it were a sample. */
+async function refuseTotals(db: Database, { path, rows, columns }: Converted): Promise<void> {
+  if (columns[0]!.type !== 'text') return;
+  const [totals] = await db.query<{ text: string }>(`
+    SELECT min(c0) AS text FROM ${stored(path)} WHERE lower(c0) IN ('total', 'totals', 'total:', 'grand total', 'sum', 'average', 'mean')
+    HAVING min(file_row_number) >= ${rows} - 2 AND min(file_row_number) > 0
+  `);
+  if (totals)
+    throw badInput(
+      `The table ends with a row named ${quote(totals.text)}, which is a summary and not a sample. Remove it.`,
+    );
 }

@@ -1,4 +1,11 @@
-import { badInput, checkName, CredenceError, notFound, tableOptions } from '@credence/contracts';
+import {
+  badInput,
+  checkName,
+  CredenceError,
+  datasetOptions,
+  heldOutName,
+  notFound,
+} from '@credence/contracts';
 import { z } from 'zod';
 
 import { authorize, type Caller } from '../access/caller.ts';
@@ -16,15 +23,10 @@ export interface DatasetRequest {
 export async function addDataset(caller: Caller, request: DatasetRequest): Promise<Run> {
   const projectId = authorize(caller, request.project, 'write');
   const target = checkName(request.name);
-  const parsed = tableOptions.safeParse(request.options);
+  const parsed = datasetOptions.safeParse(request.options);
   if (!parsed.success) throw badInput(z.prettifyError(parsed.error));
-  const { drop, keep } = parsed.data;
-  // In one order, so that equal options compare as equal.
-  const options = {
-    ...parsed.data,
-    drop: [...new Set(drop)].toSorted(),
-    keep: [...new Set(keep)].toSorted(),
-  };
+  const options = parsed.data;
+  if (options.holdOut.length > 0) checkName(heldOutName(target));
 
   const upload = await caller.registry.db.upload.findFirst({
     where: { id: request.uploadId, projectId },

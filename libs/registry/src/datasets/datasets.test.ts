@@ -2,10 +2,9 @@ import { hash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 
-import { openDatabase } from '@credence/data';
 import { expect, test } from 'vitest';
 
-import { scratchPath } from '../../../../test/support/files.ts';
+import { rowsOf, scratchPath } from '../../../../test/support/files.ts';
 import {
   member,
   registry,
@@ -52,11 +51,40 @@ test('versions added at once still agree on the split of each row', async () => 
     [100, 130, 170, 170].map((rows) => add('together', patients(rows))),
   );
   expect(new Set(versions.map(({ number }) => number))).toEqual(new Set([1, 2, 3]));
-  const paths = versions.map(() => scratchPath());
-  await Promise.all(versions.map(({ tableSha256 }, i) => objects.fetchFile(tableSha256, paths[i])));
-  using duck = await openDatabase();
-  const sql = 'SELECT DISTINCT key, split FROM read_parquet([?, ?, ?, ?])';
-  expect(await duck.query(sql, paths)).toHaveLength(170);
+  const placed = new Set();
+  for (const { valuesSha256, indexSha256, profile } of versions) {
+    const [values, index] = [scratchPath(), scratchPath()];
+    await Promise.all([
+      objects.fetchFile(valuesSha256, values),
+      objects.fetchFile(indexSha256, index),
+    ]);
+    for (const { key, split } of await rowsOf({ values, index, profile })) placed.add(key + split);
+  }
+  expect(placed.size).toBe(170);
+});
+
+test('held-out rows become a dataset of their own, once', async () => {
+  const options = { label: 'state', group: 'site', holdOut: ['s3'] };
+  const csv = patients(200)
+    .trim()
+    .split('\n')
+    .map((line, i) => `${line},${i === 0 ? 'site' : `s${i % 10}`}`)
+    .join('\n');
+  const version = await add('sites', csv, options);
+  expect(await add('sites', csv, options)).toEqual(version);
+  const heldOut = await db.datasetVersion.findMany({
+    where: { dataset: { name: 'sites-held-out' } },
+  });
+  expect(heldOut).toMatchObject([{ id: version.heldOutId, profile: { rows: 20, task: null } }]);
+});
+
+test('a version that is split by a new rule does not keep the old splits', async () => {
+  await add('regrouped', patients(200));
+  const { profile } = await add('regrouped', patients(200), { label: 'state', time: 'age' });
+  expect(profile).toMatchObject({
+    splitRule: 'time',
+    splits: { train: expect.closeTo(140, -1), test: expect.closeTo(20, -1) },
+  });
 });
 
 test('a file that is refused leaves no dataset and no object', async () => {
@@ -80,7 +108,7 @@ test('an upload that is cut short fails, and is not recorded', async () => {
     receiveUpload(caller, caller.project, Readable.from(cut()), 2 ** 30),
   ).rejects.toThrow('connection reset');
   await expect(receiveUpload(caller, caller.project, Readable.from([]), 2 ** 40)).rejects.toThrow(
-    'too large',
+    'past the limit',
   );
   expect(await db.upload.count()).toBe(before);
 });

@@ -1,16 +1,14 @@
-import { formatReference, type Profile } from '@credence/contracts';
+import { formatReference, heldOutName, type Profile } from '@credence/contracts';
 
 import { audit } from '../audit/events.ts';
 import type { DatasetVersion, Prisma, Run } from '../generated/client.ts';
 import type { Transaction } from '../storage/database.ts';
 import type { StoredObject } from '../storage/objects.ts';
 
-export interface IngestedDataset {
-  source: StoredObject;
-  table: StoredObject;
+/** A version whose objects have all been stored. */
+export interface Decoded
+  extends StoredObject, Pick<DatasetVersion, 'valuesSha256' | 'indexSha256' | 'pixelsSha256'> {
   profile: Profile;
-  /** How many versions the dataset had when the rows were split. */
-  earlier: number;
 }
 
 /** Another version arrived meanwhile, so the rows must be split again with it in view. */
@@ -23,40 +21,42 @@ export function findSameVersion(
   sha256: string,
 ): Promise<DatasetVersion | null> {
   const dataset = { projectId: run.projectId, name: run.target };
-  return tx.datasetVersion.findFirst({
-    where: { dataset, sha256, options: { equals: run.options as Prisma.InputJsonObject } },
-  });
+  const options = { equals: run.options as Prisma.InputJsonObject };
+  return tx.datasetVersion.findFirst({ where: { dataset, sha256, options, heldOutOf: null } });
 }
 
+/** @param earlier How many versions the dataset had when the rows were split. */
 export async function registerDatasetVersion(
   tx: Transaction,
   run: Run,
-  ingested: IngestedDataset,
+  { kept, heldOut, earlier }: { kept: Decoded; heldOut: Decoded | null; earlier: number },
 ): Promise<DatasetVersion> {
-  const { projectId, target: name, createdById } = run;
-  const { source, table, profile, earlier } = ingested;
+  const heldOutId = heldOut && (await insert(tx, run, heldOutName(run.target), heldOut, null)).id;
+  const version = await insert(tx, run, run.target, kept, heldOutId);
+  if ((await tx.datasetVersion.count({ where: { datasetId: version.datasetId } })) === earlier + 1)
+    return version;
+  throw new SplitsOutdated();
+}
+
+async function insert(
+  tx: Transaction,
+  run: Run,
+  name: string,
+  decoded: Decoded,
+  heldOutId: string | null,
+): Promise<DatasetVersion> {
+  const { projectId, createdById } = run;
   const { id: datasetId, lastNumber: number } = await tx.dataset.upsert({
     where: { projectId_name: { projectId, name } },
     create: { projectId, name, lastNumber: 1 },
     update: { lastNumber: { increment: 1 } },
   });
-  if ((await tx.datasetVersion.count({ where: { datasetId } })) !== earlier)
-    throw new SplitsOutdated();
-
-  const options = run.options as Prisma.InputJsonObject;
   await audit(tx, run, 'datasetVersion.create', formatReference(name, number), {
-    sha256: source.sha256,
+    sha256: decoded.sha256,
     run: run.id,
   });
+  const options = run.options as Prisma.InputJsonObject;
   return tx.datasetVersion.create({
-    data: {
-      datasetId,
-      number,
-      ...source,
-      tableSha256: table.sha256,
-      options,
-      profile,
-      createdById,
-    },
+    data: { ...decoded, datasetId, number, options, heldOutId, createdById },
   });
 }

@@ -22,7 +22,7 @@ export async function receiveUpload(
   checkUploadSize(bytes);
   const { db, objects } = caller.registry;
   const id = randomUUID();
-  const sha256 = await objects.write(uploadKey(id), body, bytes);
+  const sha256 = await objects.receive(uploadKey(id), body, bytes);
   return db.upload.create({ data: { id, projectId, sha256, bytes } });
 }
 

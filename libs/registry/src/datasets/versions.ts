@@ -60,9 +60,10 @@ export function versionsOfDataset(
   });
 }
 
-/** A version as a job sees it: its table is a file named by its hash. */
+/** A version as a job sees it: its files are named by their hashes. */
 export const asStoredTable = (version: NamedDatasetVersion): StoredTable => ({
   reference: formatReference(version.dataset.name, version.number),
-  file: version.tableSha256,
+  values: version.valuesSha256,
+  index: version.indexSha256,
   profile: profile.parse(version.profile),
 });

@@ -52,6 +52,8 @@ export async function trainModel(caller: Caller, request: TrainingRequest): Prom
 }
 
 function checkTrainable({ reference, profile }: StoredTable, method: MethodEntry): void {
+  if (profile.images)
+    throw badInput(`${reference} holds images, and ${method.name} reads only tables.`);
   if (profile.task === null)
     throw badInput(`${reference} has no labels. Add it again with --label.`);
   if (!method.tasks.includes(profile.task)) {

@@ -1,14 +1,18 @@
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
+import { once } from 'node:events';
 import { createReadStream, createWriteStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { Transform, type Readable } from 'node:stream';
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 
 import { CredenceError, type StorageSettings } from '@credence/contracts';
 import { Client, S3Error } from 'minio';
 
-/** The client holds one part in memory at a time. */
-const PART_BYTES = 16 * 2 ** 20;
+const IN_LARGE_CHUNKS = { highWaterMark: 2 ** 20 };
+const SIGNATURE_SECONDS = 600;
 
 export interface StoredObject {
   sha256: string;
@@ -32,7 +36,6 @@ export class ObjectStore {
       region: settings.CREDENCE_S3_REGION,
       accessKey: settings.CREDENCE_S3_ACCESS_KEY,
       secretKey: settings.CREDENCE_S3_SECRET_KEY,
-      partSize: PART_BYTES,
     });
   }
 
@@ -44,24 +47,20 @@ export class ObjectStore {
   }
 
   /** Streams `bytes` bytes to a key, and returns their hash. */
-  async write(key: string, source: Readable, bytes: number): Promise<string> {
-    const { stream, digest } = hashing();
-    // The client neither hears of an error in its source nor closes it after one of its own.
-    const stored = this.client.putObject(this.bucket, key, stream, bytes).catch((error: Error) => {
-      stream.destroy(error);
-      throw error;
-    });
-    await Promise.all([pipeline(source, stream), stored]);
-    return digest();
+  async receive(key: string, source: Readable, bytes: number): Promise<string> {
+    const hash = createHash('sha256');
+    await this.#put(key, hashed(source, hash), bytes);
+    return hash.digest('hex');
   }
 
   /** Stores a file under the hash of its content. */
   async storeFile(path: string): Promise<StoredObject> {
     const hash = createHash('sha256');
-    await pipeline(createReadStream(path), hash);
+    await pipeline(createReadStream(path, IN_LARGE_CHUNKS), hash);
     const sha256 = hash.digest('hex');
     const { size } = await stat(path);
-    await this.write(contentKey(sha256), createReadStream(path), size);
+    await using source = createReadStream(path, IN_LARGE_CHUNKS);
+    await this.#put(contentKey(sha256), source, size);
     return { sha256, bytes: BigInt(size) };
   }
 
@@ -75,26 +74,45 @@ export class ObjectStore {
     const source = await this.client.getObject(this.bucket, key).catch((error: unknown) => {
       throw hasCode(error, 'NoSuchKey') ? corrupt('is missing') : error;
     });
-    const { stream, digest } = hashing();
-    await pipeline(source, stream, createWriteStream(path));
-    if (digest() !== sha256) throw corrupt('no longer has that hash');
+    const hash = createHash('sha256');
+    await pipeline(hashed(source, hash), createWriteStream(path, IN_LARGE_CHUNKS));
+    if (hash.digest('hex') !== sha256) throw corrupt('no longer has that hash');
+  }
+
+  async copy(from: string, to: string): Promise<void> {
+    await this.client.copyObject(this.bucket, to, `/${this.bucket}/${from}`);
   }
 
   remove(key: string): Promise<void> {
     return this.client.removeObject(this.bucket, key);
+  }
+
+  /** To a signed URL, because the client's own upload buffers each part and hashes it twice more. */
+  async #put(key: string, source: AsyncIterable<Buffer>, bytes: number): Promise<void> {
+    const url = new URL(await this.client.presignedPutObject(this.bucket, key, SIGNATURE_SECONDS));
+    const request = (url.protocol === 'https:' ? https : http).request(url, {
+      method: 'PUT',
+      headers: { 'content-length': bytes },
+    });
+    const answered = async (): Promise<void> => {
+      const [response] = (await once(request, 'response')) as [IncomingMessage];
+      const body = await text(response);
+      if (response.statusCode === 200) return;
+      request.destroy();
+      throw new Error(
+        `The object store refused a write: ${/<Message>(.*?)</.exec(body)?.[1] ?? response.statusCode}`,
+      );
+    };
+    await Promise.all([pipeline(source, request), answered()]);
   }
 }
 
 const hasCode = (error: unknown, code: string): boolean =>
   error instanceof S3Error && error.code === code;
 
-function hashing(): { stream: Transform; digest: () => string } {
-  const hash = createHash('sha256');
-  const stream = new Transform({
-    transform(chunk: Buffer, _encoding, done) {
-      hash.update(chunk);
-      done(null, chunk);
-    },
-  });
-  return { stream, digest: () => hash.digest('hex') };
+async function* hashed(chunks: AsyncIterable<Buffer>, hash: Hash): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) {
+    hash.update(chunk);
+    yield chunk;
+  }
 }

@@ -21,8 +21,6 @@ export const COMMA_NUMBER = numberPattern(',', '.');
 /** A number with a unit or an accountant's brackets. */
 export const AMOUNT = String.raw`[-+(]?[$€£¥]? ?[-+]?\d[\d.,${SPACING}]*[$€£¥%]?\)?`;
 
-export const DATE = String.raw`(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?)([ T].*)?`;
-
 const NUMBER = new RegExp(`^(${POINT_NUMBER}|${COMMA_NUMBER})$`);
 
 export const isNumber = (cell: string): boolean => NUMBER.test(cell);

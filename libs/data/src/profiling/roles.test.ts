@@ -23,7 +23,11 @@ const leaky = table('patient_id,row,site,day,rate,verdict,x,y,z,high', (i, j) =>
 test('ids, constants, dates and columns that restate the label are left out and reported', async () => {
   const ingested = await ingest(leaky, { label: 'high' });
   expect(features(ingested)).toEqual(['x', 'y', 'z']);
-  expect(ingested.profile.warnings.map((warning) => warning.split('. ')[0])).toEqual([
+  expect(
+    ingested.profile.warnings
+      .filter((warning) => warning.startsWith('Left'))
+      .map((warning) => warning.split('. ')[0]),
+  ).toEqual([
     'Left out "patient_id": it looks like an id',
     'Left out "row": it looks like an id',
     'Left out "site": it is constant',
@@ -65,6 +69,38 @@ test.each([
     { label: 'y', task },
   );
   expect(profile.task).toBe(expected);
+});
+
+test('the profile has ranges, distributions and sample rows', async () => {
+  const { profile } = await ingest('x,colour\n0,red\n1,red\n19,blue\n20,\n,red');
+  expect(profile.columns).toMatchObject([
+    {
+      type: 'number',
+      missing: 1,
+      min: 0,
+      max: 20,
+      histogram: [0.25, 0.25, ...Array.from({ length: 17 }, () => 0), 0.5],
+    },
+    {
+      type: 'text',
+      missing: 1,
+      commonest: [
+        { value: 'red', share: 0.75 },
+        { value: 'blue', share: 0.25 },
+      ],
+    },
+  ]);
+  expect(profile.sampleRows.slice(-2)).toEqual([
+    ['20', null],
+    [null, 'red'],
+  ]);
+});
+
+test('a column with too many categories is refused', async () => {
+  const rows = Array.from({ length: 240_000 }, (_, i) => `w${i >> 1}`);
+  await expect(ingest(['word', ...rows].join('\n'))).rejects.toThrow(
+    'past the limit of 100,000 categories',
+  );
 });
 
 test('numeric classes are in numeric order, however they are spelled', async () => {

@@ -1,10 +1,15 @@
 import { network, type Model } from '@credence/compute';
 import { manifest, type Manifest } from '@credence/contracts';
-import { preprocessing, type Preprocessing } from '@credence/data';
+import {
+  decodeSafetensors,
+  encodeSafetensors,
+  preprocessing,
+  vector,
+  type Arrays,
+  type Preprocessing,
+} from '@credence/data';
 import type { Calibration } from '@credence/metrics';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
-
-import { decodeSafetensors, encodeSafetensors, type Stored } from './safetensors.ts';
 
 /** Everything that a model version needs in order to predict. */
 export interface Bundle {
@@ -15,7 +20,7 @@ export interface Bundle {
 }
 
 const json = (value: unknown): Uint8Array => strToU8(JSON.stringify(value, null, 2));
-const vector = (values: Float64Array): Stored<'F64'> => ({ shape: [values.length], values });
+const safetensors = (arrays: Arrays): Uint8Array => Buffer.concat(encodeSafetensors(arrays));
 
 /** Equal bundles give equal bytes, and so one hash. */
 export function packBundle(bundle: Bundle): Uint8Array {
@@ -23,9 +28,9 @@ export function packBundle(bundle: Bundle): Uint8Array {
   const files = {
     'manifest.json': json(bundle.manifest),
     'network.json': json(bundle.model.network),
-    'weights.safetensors': encodeSafetensors('F32', bundle.model.weights),
+    'weights.safetensors': safetensors(bundle.model.weights),
     'preprocessing.json': json(bundle.preprocessing),
-    'calibration.safetensors': encodeSafetensors('F64', {
+    'calibration.safetensors': safetensors({
       nonconformity: vector(nonconformity),
       ...Object.fromEntries(
         Object.entries(scores).map(([name, values]) => [`score_${name}`, vector(values)]),
@@ -40,12 +45,12 @@ export function unpackBundle(bytes: Uint8Array): Bundle {
   const files = unzipSync(bytes);
   const read = (name: string): unknown => JSON.parse(strFromU8(files[name]!));
   const described = manifest.parse(read('manifest.json'));
-  const calibration = decodeSafetensors('F64', files['calibration.safetensors']!);
+  const calibration = decodeSafetensors<Float64Array>(files['calibration.safetensors']!);
   return {
     manifest: described,
     model: {
       network: network.parse(read('network.json')),
-      weights: decodeSafetensors('F32', files['weights.safetensors']!),
+      weights: decodeSafetensors<Float32Array>(files['weights.safetensors']!),
     },
     preprocessing: preprocessing.parse(read('preprocessing.json')),
     calibration: {

@@ -1,28 +1,19 @@
-import { SPLITS } from '@credence/contracts';
+import { gzipSync } from 'node:zlib';
+
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
-import { ingest } from '../../../../test/support/files.ts';
-import { patients } from '../../../../test/support/tables.ts';
-import { openDatabase, readRows } from '../index.ts';
+import { ingest, refusal, rowsOf, valuesOf } from '../../../../../test/support/files.ts';
+import { patients } from '../../../../../test/support/tables.ts';
 
-async function contentsOf({ file, profile }) {
-  using db = await openDatabase();
-  const positions = [...profile.columns.keys()];
-  const splits = [];
-  for (const split of SPLITS) splits.push((await readRows(db, file, positions, [split])).columns);
-  return {
-    columns: profile.columns.map(({ type, role, missing }) => [type, role, missing]),
-    classes: profile.classes,
-    splits,
-  };
-}
+const contentsOf = async (table) => ({
+  columns: table.profile.columns.map(({ type, role, missing }) => [type, role, missing]),
+  classes: table.profile.classes,
+  rows: await rowsOf(table),
+});
 
-async function firstColumn(lines) {
-  const { file } = await ingest(lines.join('\n'));
-  using db = await openDatabase();
-  return (await db.query('SELECT c0 FROM read_parquet(?)', [file])).map(({ c0 }) => c0);
-}
+const firstColumn = async (lines) =>
+  (await valuesOf(await ingest(lines.join('\n')))).map(({ c0 }) => c0);
 
 const clean = patients(60);
 const [header, ...body] = clean.trim().split('\n');
@@ -38,6 +29,10 @@ describe('a file as people save it gives the clean result', async () => {
   test.each(
     Object.entries({
       'byte-order mark': `\uFEFF${clean}`,
+      'mixed line ends': clean.replaceAll('well\n', 'well\r\n'),
+      'a line of spaces': [header, ...body.slice(0, 9), '   ', ...body.slice(9)].join('\n'),
+      gzip: gzipSync(clean),
+      'UTF-16': Buffer.from(`\uFEFF${clean.replaceAll(',', '\t')}`, 'utf16le'),
       CRLF: clean.replaceAll('\n', '\r\n'),
       tabs: clean.replaceAll(',', '\t'),
       'semicolons and decimal commas': clean.replaceAll(',', ';').replaceAll('.', ','),
@@ -92,6 +87,52 @@ describe('numbers', () => {
   });
 });
 
+describe('a type is right even if the rows that settle it come late', () => {
+  // Wide, so that few rows fill the first sample.
+  const late = async (usual, last) => {
+    const rest = ',1'.repeat(399);
+    const names = Array.from({ length: 400 }, (_, i) => `x${i}`).join();
+    return (
+      await firstColumn([names, ...Array.from({ length: 600 }, () => usual + rest), last + rest])
+    ).slice(-2);
+  };
+
+  test.each([
+    ['', 'word', [null, 'word']],
+    ['7', '"1,5"', [7, 1.5]],
+    ['7', ' NaN ', [7, null]],
+    ['7', 'word', ['7', 'word']],
+    ['plain', ' café ', ['plain', 'café']],
+    ['01/02/2027', '13/02/2027', ['2027-02-01', '2027-02-13']],
+    ['01/02/2027', '02/13/2027', ['2027-01-02', '2027-02-13']],
+  ])('%j then %j', async (usual, last, expected) => {
+    expect(await late(usual, last)).toEqual(expected);
+  });
+});
+
+test.each([
+  '2027-01-31',
+  '2027/1/31',
+  '31/01/2027',
+  '1/31/27',
+  '31.01.2027',
+  '31 Jan 2027',
+  '"January 31, 2027"',
+  '2027-01-31T01:00:00+01:00',
+])('the date %s is understood', async (date) => {
+  expect(await firstColumn(['day,x', `${date},1`])).toEqual(['2027-01-31']);
+});
+
+test('spellings of a class are one class, named by the commonest', async () => {
+  const { profile } = await ingest(clean.replace('well', 'WELL').replace('well', 'well.'), {
+    label: 'state',
+  });
+  expect(profile.classes).toEqual([
+    { name: 'ill', rows: 20 },
+    { name: 'well', rows: 40 },
+  ]);
+});
+
 test('any number and any text survive being written and read', async () => {
   const number = fc.double({ min: -1e30, max: 1e30, noNaN: true }).map((value) => value + 0);
   const text = fc
@@ -103,11 +144,8 @@ test('any number and any text survive being written and read', async () => {
       fc.constantFrom(',', ';', '\t'),
       async (rows, separator) => {
         const lines = rows.map(([x, words]) => `${x}${separator}"${words.replaceAll('"', '""')}"`);
-        const { file } = await ingest([`x${separator}it's "words"`, ...lines].join('\n'));
-        using db = await openDatabase();
-        expect(
-          (await db.query('SELECT c0, c1 FROM read_parquet(?)', [file])).map(Object.values),
-        ).toEqual(rows);
+        const table = await ingest([`x${separator}it's "words"`, ...lines].join('\n'));
+        expect((await valuesOf(table)).map(Object.values)).toEqual(rows);
       },
     ),
     { numRuns: 30 },
@@ -143,33 +181,36 @@ describe('what cannot be read is refused with its cause', () => {
     [
       'a huge number',
       replaceLine(4, '1e999,2,3,north,ill'),
-      'Column "age" has a number beyond the limit',
+      'Column "age" has a number that is not finite',
     ],
     ['Latin-1', Buffer.from(clean.replace('north', 'nörth'), 'latin1'), 'not UTF-8 text'],
-    ['UTF-16', Buffer.from(clean, 'utf16le'), 'not UTF-8 text'],
+    ['UTF-16 with no mark', Buffer.from(clean, 'utf16le'), 'not UTF-8 text'],
+    [
+      'a row of totals',
+      `ward,age,state\nnorth,1,a\nsouth,2,b\nTotal,3,a`,
+      'ends with a row named "Total"',
+    ],
+    [
+      'words for many of the numbers',
+      clean.replaceAll(/^4\d\.\d/gm, 'unknown'),
+      '"unknown" is not a plain number',
+    ],
     ['a repeated name', clean.replace('sugar', 'age'), 'Two columns are named "age"'],
-    ['too many columns', '1,'.repeat(5000), 'the limit is 4096'],
+    ['too many columns', '1,'.repeat(5000), 'past the limit of 4,096 columns'],
     [
       'no such label',
       clean.replace('state', 'status'),
       'no column "state" for --label. The columns are "age", "pressure"',
     ],
     ['one class', clean.replaceAll('ill', 'well'), 'Label "state" has only one class, "well"'],
-    [
-      'a missing label',
-      replaceLine(5, '1,2,3,north,NA'),
-      'missing in 1 row, first in data row 4 ("NA")',
-    ],
+    ['a missing label', replaceLine(5, '1,2,3,north,NA'), 'missing in 1 row, first in data row 4'],
     [
       'a class in two spellings',
       replaceLine(5, '1,2,3,north,Ill'),
-      '"Ill", "ill", which differ only in case',
+      '"ill", "Ill", which differ only in case',
     ],
   ])('%s', async (_, content, message) => {
     const label = String(content).startsWith('1,2') ? '5' : 'state';
-    await expect(ingest(content, { label })).rejects.toMatchObject({
-      code: 'BAD_INPUT',
-      message: expect.stringContaining(message),
-    });
+    await expect(ingest(content, { label })).rejects.toMatchObject(refusal(message));
   });
 });

@@ -2,10 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 
-import { badInput, LIMITS, plural, quote } from '@credence/contracts';
+import { badInput, LIMITS, pastLimit, quote } from '@credence/contracts';
 import { parse } from 'csv-parse/sync';
 
-import { isNumber, isText } from './spellings.ts';
+import { isNumber, isText } from '../../typing/spellings.ts';
 
 // DuckDB's own sniffer may take the rows above a ragged one for a title and skip them unannounced,
 // so the layout is decided here and DuckDB is held to it.
@@ -16,7 +16,7 @@ const SAMPLE_BYTES = 2 ** 20;
 const SAMPLE_LINES = 200;
 
 export const NOT_UTF8 =
-  'The file is not UTF-8 text. Save it as CSV with the UTF-8 encoding ("CSV UTF-8" in Excel).';
+  'The file is not UTF-8 text, nor another format that Credence reads. If it is a table, save it with the UTF-8 encoding ("CSV UTF-8" in Excel).';
 
 export interface Layout {
   separator: string;
@@ -27,16 +27,20 @@ export interface Layout {
   warnings: string[];
 }
 
-/** @param label A name that the user expects in the header, if any. */
-export async function detectLayout(path: string, label: string | null): Promise<Layout> {
+/**
+ * @param label A name that the user expects in the header, if any.
+ * @param known The separator, if it need not be found.
+ */
+export async function detectLayout(
+  path: string,
+  label: string | null,
+  known?: string,
+): Promise<Layout> {
   const sample = await readSample(path);
-  const { separator, lines, width } = SEPARATORS.map((each) => split(sample, each)).reduce(
-    (best, other) => (other.fit > best.fit ? other : best),
-  );
+  const { separator, lines, width } = (known ? [known] : SEPARATORS)
+    .map((each) => split(sample, each))
+    .reduce((best, other) => (other.fit > best.fit ? other : best));
   if (!lines.some(isFilled)) throw badInput('The file is empty.');
-  if (width > LIMITS.columns) {
-    throw badInput(`The file has ${plural(width, 'column')}; the limit is ${LIMITS.columns}.`);
-  }
 
   const first = lines.findIndex((cells) => isFullRow(cells, width));
   const hasHeader = first !== -1 && isHeader(lines[first]!, lines.slice(first + 1), label);
@@ -109,7 +113,8 @@ function isHeader(first: string[], below: string[][], label: string | null): boo
   return first.every((cell, i) => cell === '' || (!isNumber(cell) && !column(i).includes(cell)));
 }
 
-function nameColumns(header: string[]): string[] {
+export function nameColumns(header: string[]): string[] {
+  if (header.length > LIMITS.columns) throw pastLimit('The table', LIMITS.columns, 'columns');
   const names = header.map((name, i) => name.normalize() || `column${i + 1}`);
   const repeated = names.find((name, i) => names.indexOf(name) !== i);
   if (repeated === undefined) return names;

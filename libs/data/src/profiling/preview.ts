@@ -1,0 +1,57 @@
+import { open } from 'node:fs/promises';
+
+import type { Profile } from '@credence/contracts';
+
+import { columnsUpTo, stored, type Database } from '../database.ts';
+import { sharpOf, type Pixels } from '../sources/images/pixels.ts';
+import type { Converted } from '../typing/convert.ts';
+import { brief } from './statistics.ts';
+
+const ROWS = 10;
+const THUMBNAIL_SIDE = 64;
+
+export interface Placement extends Omit<Pixels, 'data'> {
+  pixels_at: number;
+}
+
+/** Reads one image from a dataset's file of pixels. */
+export async function readPixels(
+  path: string,
+  { pixels_at: at, width, height, channels }: Placement,
+): Promise<Pixels> {
+  await using file = await open(path);
+  const data = new Uint8Array(width * height * channels);
+  await file.read(data, 0, data.length, at);
+  return { data, width, height, channels };
+}
+
+/** A few rows from across the table, with their pictures if it has any. */
+export async function preview(
+  db: Database,
+  { path, rows, columns }: Converted,
+  images: { pixels: string; scale: number | null } | undefined,
+): Promise<Pick<Profile, 'sampleRows' | 'images'>> {
+  const positions = Array.from({ length: ROWS }, (_, i) => Math.floor((i * rows) / ROWS));
+  const chosen = await db.query<Record<string, string | number | null> & Placement>(
+    `FROM ${stored(path)} WHERE file_row_number IN (${positions.join()}) ORDER BY file_row_number`,
+  );
+  const sampleRows = chosen.map((row) =>
+    columnsUpTo(columns.length).map((name) =>
+      row[name] === null ? null : brief(String(row[name])),
+    ),
+  );
+  if (!images) return { sampleRows, images: null };
+
+  const [largest] = await db.query<Omit<Pixels, 'data'>>(
+    `SELECT max(width) AS width, max(height) AS height, max(channels) AS channels FROM ${stored(path)}`,
+  );
+  const thumbnails: string[] = [];
+  for (const placement of chosen) {
+    const png = await sharpOf(await readPixels(images.pixels, placement))
+      .resize(THUMBNAIL_SIDE, THUMBNAIL_SIDE, { fit: 'inside', withoutEnlargement: true })
+      .png()
+      .toBuffer();
+    thumbnails.push(`data:image/png;base64,${png.toString('base64')}`);
+  }
+  return { sampleRows, images: { ...largest!, scale: images.scale, thumbnails } };
+}

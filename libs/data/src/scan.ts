@@ -1,0 +1,73 @@
+import type { Column } from '@credence/contracts';
+import type { DuckDBDataChunk } from '@duckdb/node-api';
+import duckdb from '@duckdb/node-bindings';
+
+import type { Database } from './database.ts';
+
+// Moves whole columns from DuckDB into typed arrays, with no JavaScript value made for each cell.
+
+/** NaN or null where a value is missing. */
+export type ColumnValues = Float64Array | (string | null)[];
+
+function bytesOf({ chunk, rowCount }: DuckDBDataChunk, column: number, width: number): Uint8Array {
+  return duckdb.vector_get_data(duckdb.data_chunk_get_vector(chunk, column), rowCount * width);
+}
+
+/** Fills `target` from a query with one column, of the same width and with no NULL. */
+export async function scanInto<T extends Uint16Array | Float64Array | BigUint64Array>(
+  db: Database,
+  sql: string,
+  target: T,
+): Promise<T> {
+  const bytes = new Uint8Array(target.buffer);
+  let at = 0;
+  for await (const chunk of await db.connection.stream(sql)) {
+    bytes.set(bytesOf(chunk, 0, target.BYTES_PER_ELEMENT), at);
+    at += chunk.rowCount * target.BYTES_PER_ELEMENT;
+  }
+  return target;
+}
+
+export interface Selection {
+  rows: number;
+  /** For each row of the relation, its place in the result, or -1. */
+  places: Int32Array;
+}
+
+/** @param relation What would follow FROM. */
+export async function gatherColumns(
+  db: Database,
+  relation: string,
+  columns: { position: number; type: Column['type'] }[],
+  { rows, places }: Selection,
+): Promise<ColumnValues[]> {
+  const select = columns.map(({ position, type }) =>
+    type === 'number' ? `coalesce(c${position}, 'NaN')` : `c${position}`,
+  );
+  const results = columns.map(({ type }) =>
+    type === 'number' ? new Float64Array(rows) : Array.from<string | null>({ length: rows }),
+  );
+  let start = 0;
+  for await (const chunk of await db.connection.stream(
+    `SELECT ${select.join()} FROM ${relation}`,
+  )) {
+    const to = places.subarray(start, (start += chunk.rowCount));
+    for (const [i, result] of results.entries()) {
+      if (Array.isArray(result)) {
+        const texts = chunk.getColumnVector(i);
+        for (let row = 0; row < to.length; row++)
+          if (to[row]! >= 0) result[to[row]!] = texts.getItem(row) as string | null;
+      } else {
+        const { buffer, byteOffset } = bytesOf(chunk, i, 8);
+        const numbers = new Float64Array(buffer, byteOffset, to.length);
+        for (let row = 0; row < to.length; row++)
+          if (to[row]! >= 0) result[to[row]!] = numbers[row]!;
+      }
+    }
+  }
+  return results;
+}
+
+/** A cell as users would write it, or null. */
+export const textAt = (values: ColumnValues, row: number): string | null =>
+  values[row] === null || Number.isNaN(values[row]) ? null : String(values[row]);

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+
+import type { Job, JobResult, StoredTable } from '@credence/contracts';
+
+import { asStoredTable } from '../datasets/versions.ts';
+import type { Prisma } from '../generated/client.ts';
+import type { StoredObject } from '../storage/objects.ts';
+import type { Attempt } from './attempt.ts';
+
+/** A folder, and a way to have a job done in it. */
+export interface Workshop {
+  folder: string;
+  perform<J extends Job>(job: J): Promise<Extract<JobResult, Pick<J, 'kind'>>>;
+}
+
+export async function fetchTables(
+  { registry: { db, objects } }: Attempt,
+  { folder }: Workshop,
+  where: Prisma.DatasetVersionWhereInput,
+): Promise<StoredTable[]> {
+  const versions = await db.datasetVersion.findMany({
+    where,
+    include: { dataset: true },
+    orderBy: { id: 'asc' },
+  });
+  for (const sha256 of versions.flatMap(({ valuesSha256, indexSha256 }) => [
+    valuesSha256,
+    indexSha256,
+  ])) {
+    await objects.fetchFile(sha256, join(folder, sha256));
+  }
+  return versions.map(asStoredTable);
+}
+
+export const store = (
+  { registry }: Attempt,
+  { folder }: Workshop,
+  file: string,
+): Promise<StoredObject> => registry.objects.storeFile(join(folder, file));
