@@ -4,7 +4,10 @@ channels:
 dependencies:
   - python=3.12
   - pytorch-cpu
+  - torchvision
   - numpy
+  - pandas
+  - pyarrow
   - safetensors
   - scikit-learn
   - scipy

@@ -13,8 +13,8 @@ import { readRows } from '../../libs/data/src/rows.ts';
 const folder = mkdtempSync(join(tmpdir(), "credence-it's-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-let files = 0;
-export const scratchPath = () => join(folder, String(files++));
+let made = 0;
+export const scratchPath = () => join(folder, String(made++));
 
 /** Ingests a file's content, as a worker would. */
 export async function ingest(content: string | Uint8Array, options = {}, earlier = []) {

@@ -80,15 +80,20 @@ export class Sandbox implements AsyncDisposable {
   }
 
   /** The processes below `credence up`. */
-  processes(parent = this.#up!.pid!): { pid: number; command: string }[] {
+  processes(): { pid: number; command: string }[] {
     const all = readdirSync('/proc').map(Number).filter(Boolean);
-    const children = all.filter((pid) =>
-      readProc(`${pid}/status`).includes(`\nPPid:\t${parent}\n`),
+    const byParent = Map.groupBy(all, (pid) =>
+      Number(/\) \S (\d+)/.exec(readProc(`${pid}/stat`))?.[1]),
     );
-    return children.flatMap((pid) => [
-      { pid, command: readProc(`${pid}/cmdline`) },
-      ...this.processes(pid),
-    ]);
+    const below = (parent: number): number[] =>
+      (byParent.get(parent) ?? []).flatMap((pid) => [pid, ...below(pid)]);
+    return below(this.#up!.pid!).map((pid) => ({ pid, command: readProc(`${pid}/cmdline`) }));
+  }
+
+  /** The most memory that a running process has held, or 0 if there is none with this in its command. */
+  peakMegabytes(script: string): number {
+    const pid = this.processes().find(({ command }) => command.includes(script))?.pid;
+    return Number(/VmHWM:\s*(\d+)/.exec(readProc(`${pid}/status`))?.[1] ?? 0) * 1.024e-3;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -43,8 +43,11 @@ async function zipFolder(folder: string): Promise<{ stream: Readable; bytes: num
       );
     });
   }
-  // With nothing compressed, the size is known before the first byte is read.
-  const bytes = await new Promise<number>((resolve) => zip.end(undefined, resolve as () => void));
+  // With nothing compressed, the size is known before the first byte is read. The library
+  // predicts it wrongly for some long lists of files, unless the zip's end has the 64-bit form.
+  const bytes = await new Promise<number>((resolve) =>
+    zip.end({ forceZip64Format: true, comment: '' }, resolve as () => void),
+  );
   return { stream, bytes };
 }
 

@@ -19,7 +19,8 @@ const SIGNATURES = {
   image: ['\x89PNG', '\xFF\xD8\xFF'],
 };
 
-const JSON_START = /^(\xEF\xBB\xBF)?\s*(\{\s*"|\[\s*[[\]{])/;
+/** JSON under a comment is still JSON, and is then refused as that and not read as CSV. */
+const JSON_START = /^(\xEF\xBB\xBF)?\s*((```|\/\/|#).*\s+)*(\{\s*"|\[\s*[[\]{])/;
 
 export interface PlainFile {
   path: string;

@@ -45,7 +45,7 @@ describe('stratified', () => {
     );
   });
 
-  test('test rows that repeat training rows are reported, even under other ids', async () => {
+  test('held-out rows that repeat training rows are reported, even under other ids', async () => {
     const lines = Array.from({ length: 100 }, (_, i) => `${1000 + 3 * i},${i % 3},${i % 2}`);
     const { profile } = await ingest(['id,x,y', ...lines].join('\n'), { label: 'y' });
     expect(profile.warnings).toContainEqual(

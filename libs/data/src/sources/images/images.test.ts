@@ -199,7 +199,7 @@ describe('super-resolution', () => {
       height: 100,
       channels: a.small_channels,
     });
-    expect([...small.data.slice(-3)]).toEqual([3, 1, 2]);
+    expect(Array.from(small.data.subarray(-3))).toEqual([3, 1, 2]);
   });
 
   test('small versions are optional', async () => {

@@ -82,6 +82,7 @@ describe('what cannot be read is refused with its cause', async () => {
   test.each([
     ['nested JSON', JSON.stringify({ data: records }), 'Column "data" holds nested values'],
     ['JSON that is cut between rows', JSON.stringify(records).slice(0, -1), 'is cut short'],
+    ['JSON under a comment', `// export\n${JSON.stringify(records)}`, 'cannot be read as JSON'],
     ['JSON Lines that is cut in a row', '{"a":1}\n{"a":', 'cannot be read as JSON'],
     [
       'Parquet that is cut short',

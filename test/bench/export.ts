@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -10,12 +9,6 @@ import {
   readLabelledSamples,
   readTrainingSamples,
 } from '@credence/data';
-
-export interface Timing {
-  seconds: number;
-  accuracy: number;
-  validationLoss: number;
-}
 
 /** Saves the very inputs and splits that Credence trains on, and returns the file's path. */
 export async function exportForPeer(
@@ -45,24 +38,4 @@ export async function exportForPeer(
   const path = join(folder, 'peer.safetensors');
   writeFileSync(path, Buffer.concat(encodeSafetensors(arrays)));
   return path;
-}
-
-export function trainInPyTorch(
-  path: string,
-  method: string,
-  seed: number,
-  options: object,
-): Timing & { version: string } {
-  const args = [
-    join(import.meta.dirname, 'tabular.py'),
-    path,
-    method,
-    String(seed),
-    JSON.stringify(options),
-  ];
-  // A pinned OpenBLAS kernel would slow the peer.
-  const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
-  return JSON.parse(
-    execFileSync(process.env.PEER_PYTHON!, args, { encoding: 'utf8', env }),
-  ) as Timing & { version: string };
 }
