@@ -79,6 +79,12 @@ test('a run whose worker is killed is done again, and yields one version', async
   expect(isAlive(job)).toBe(false);
 });
 
+test.each(['postgres\0-D', 'minio'])('the platform comes back after %j is stopped', async (service) => {
+  process.kill(pidOf(service), 'SIGINT');
+  const add = async () => (await box.run('dataset', 'add', 'again', 'patients.csv')).status;
+  await expect.poll(add, PATIENTLY).toBe(0);
+});
+
 test('Ctrl-C stops every process, and a restart finds the data and finishes the run', async () => {
   await box.json(...train('resumed', 30), '--detach');
   await jobProcess();
@@ -102,6 +108,7 @@ test('even kill -9 leaves nothing running, and nothing lost', async () => {
   const started = box.processes();
   await box.stop('SIGKILL');
   await expect.poll(() => started.filter(({ pid }) => isAlive(pid)), PATIENTLY).toEqual([]);
+  expect((await box.run('status')).stderr).toContain('not running');
   await box.start();
   expect(await box.json('evaluate', 'kept', 'patients')).toMatchObject({
     version: 'kept@1',

@@ -1,5 +1,5 @@
-import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { hash, randomBytes } from 'node:crypto';
+import { existsSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
 import envPaths from 'env-paths';
@@ -16,7 +16,7 @@ const secrets = z.object({
 });
 export type Secrets = z.infer<typeof secrets>;
 
-const running = z.object({ pid: z.int(), url: z.string() });
+const running = z.object({ url: z.string() });
 
 const SECRETS_FILE = join(home, 'secrets.json');
 /** Exists while the platform runs. */
@@ -45,14 +45,15 @@ export function ensureSecrets(): Secrets {
   return read(SECRETS_FILE, secrets);
 }
 
-export const recordRunning = (url: string): void => write(RUNNING_FILE, { pid: process.pid, url });
+/** The abstract socket that `credence up` holds while it runs. */
+export const lockName = (): string => `credence-home-${hash('sha256', realpathSync(home))}`;
+
+export const recordRunning = (url: string): void => write(RUNNING_FILE, { url });
 
 /** Where this home's platform listens, if it is running. */
 export function findRunning(): { url: string; apiKey: string } | undefined {
   if (!existsSync(RUNNING_FILE)) return undefined;
-  const { pid, url } = read(RUNNING_FILE, running);
   // After a crash the port may be another program's, which must not be sent the key.
-  return existsSync(`/proc/${pid}`)
-    ? { url, apiKey: read(SECRETS_FILE, secrets).adminKey }
-    : undefined;
+  if (!readFileSync('/proc/net/unix', 'utf8').includes(lockName())) return undefined;
+  return { ...read(RUNNING_FILE, running), apiKey: read(SECRETS_FILE, secrets).adminKey };
 }

@@ -1,9 +1,8 @@
-import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, realpathSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { createServer, type ListenOptions, type Server } from 'node:net';
 
-import { home } from '../home.ts';
+import { home, lockName } from '../home.ts';
 
 async function listen(options: ListenOptions, whenTaken: string): Promise<Server> {
   const server = createServer().listen(options);
@@ -17,7 +16,7 @@ async function listen(options: ListenOptions, whenTaken: string): Promise<Server
 export function claimHome(): Promise<AsyncDisposable> {
   mkdirSync(home, { recursive: true, mode: 0o700 });
   return listen(
-    { path: `\0credence-home-${hash('sha256', realpathSync(home))}` },
+    { path: `\0${lockName()}` },
     `Credence is already running in ${home}. For a second one, set CREDENCE_HOME and pass --port.`,
   );
 }

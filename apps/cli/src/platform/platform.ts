@@ -28,6 +28,7 @@ export async function startPlatform(
 ): Promise<Platform> {
   await using stack = new AsyncDisposableStack();
   stack.use(await claimHome());
+  rmSync(RUNNING_FILE, { force: true });
   await checkPortIsFree(port);
   const secrets = ensureSecrets();
   const folders = prepareFolders(home);

@@ -1,5 +1,4 @@
 import { createReadStream, createWriteStream, statSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { crc32, createGunzip } from 'node:zlib';
 
@@ -96,7 +95,7 @@ function memberOf(zip: ZipFile, entry: Entry): Member {
     bytes: entry.uncompressedSize,
     async read() {
       checkReadableWhole(quote(name), entry.uncompressedSize);
-      return buffer(chunks()).catch(damaged(quote(name)));
+      return Buffer.concat(await Array.fromAsync(chunks()).catch(damaged(quote(name))));
     },
     extractTo: (path) => pipeline(chunks, createWriteStream(path)).catch(damaged(quote(name))),
   };
