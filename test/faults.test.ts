@@ -79,11 +79,14 @@ test('a run whose worker is killed is done again, and yields one version', async
   expect(isAlive(job)).toBe(false);
 });
 
-test.each(['postgres\0-D', 'minio'])('the platform comes back after %j is stopped', async (service) => {
-  process.kill(pidOf(service), 'SIGINT');
-  const add = async () => (await box.run('dataset', 'add', 'again', 'patients.csv')).status;
-  await expect.poll(add, PATIENTLY).toBe(0);
-});
+test.each(['postgres\0-D', 'minio'])(
+  'the platform comes back after %j is stopped',
+  async (service) => {
+    process.kill(pidOf(service), 'SIGINT');
+    const add = async () => (await box.run('dataset', 'add', 'again', 'patients.csv')).status;
+    await expect.poll(add, PATIENTLY).toBe(0);
+  },
+);
 
 test('Ctrl-C stops every process, and a restart finds the data and finishes the run', async () => {
   await box.json(...train('resumed', 30), '--detach');

@@ -17,7 +17,7 @@ import {
 const SEEDS = [0, 1, 2];
 /** The defaults on this table, spelled out for the peer, and with early stopping off so that steps are equal. */
 const SETTINGS = {
-  'reconstruction-net': ['batchSize=128', 'patience=0', 'latent=4'],
+  'reconstruction-net': ['batchSize=128', 'patience=0', 'latent=6'],
   softmax: ['batchSize=128', 'patience=0'],
 };
 

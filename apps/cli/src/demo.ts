@@ -19,7 +19,7 @@ const UNSEEN = { name: 'demo-digits-7-9', digits: [7, 8, 9], label: null };
 const VERSIONS = [
   { method: 'softmax' },
   { method: 'reconstruction-net' },
-  { method: 'reconstruction-net', options: { latent: 10 } },
+  { method: 'reconstruction-net', options: { latent: 4 } },
 ];
 
 /** Trains whichever of the demo's versions are missing, and returns the references of all. */

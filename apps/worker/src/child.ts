@@ -30,11 +30,15 @@ export async function performInChild<J extends Job>(
   // A job reads users' files, so it gets none of the platform's credentials.
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('CREDENCE_'));
   // The kernel kills it if this process dies; while training, it could not notice by itself.
-  const child = spawn('setpriv', ['--pdeathsig=KILL', process.execPath, ...process.execArgv, JOB_SCRIPT], {
-    cwd: folder,
-    env: { ...Object.fromEntries(inherited), ...TENSORFLOW_ENV, TMPDIR: folder },
-    stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-  });
+  const child = spawn(
+    'setpriv',
+    ['--pdeathsig=KILL', process.execPath, ...process.execArgv, JOB_SCRIPT],
+    {
+      cwd: folder,
+      env: { ...Object.fromEntries(inherited), ...TENSORFLOW_ENV, TMPDIR: folder },
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+    },
+  );
   using _kill = addAbortListener(signal, () => child.kill('SIGKILL'));
   for (const stream of [child.stdout, child.stderr])
     stream!.setEncoding('utf8').on('data', onOutput);

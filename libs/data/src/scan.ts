@@ -2,7 +2,7 @@ import type { Column } from '@credence/contracts';
 import type { DuckDBDataChunk } from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
 
-import type { Database } from './database.ts';
+import { literal, stored, type Database } from './database.ts';
 
 // Moves whole columns from DuckDB into typed arrays, with no JavaScript value made for each cell.
 
@@ -71,3 +71,20 @@ export async function gatherColumns(
 /** A cell as users would write it, or null. */
 export const textAt = (values: ColumnValues, row: number): string | null =>
   values[row] === null || Number.isNaN(values[row]) ? null : String(values[row]);
+
+/** For each row, which of the lists of spellings its cell is in. */
+export function codesOf(
+  db: Database,
+  { path, rows }: { path: string; rows: number },
+  i: number,
+  lists: string[][],
+): Promise<Uint16Array> {
+  const cases = lists.flatMap((spellings, code) =>
+    spellings.map((spelling) => `WHEN ${literal(spelling)} THEN ${code}`),
+  );
+  return scanInto(
+    db,
+    `SELECT (CASE c${i} ${cases.join(' ')} END)::USMALLINT FROM ${stored(path)}`,
+    new Uint16Array(rows),
+  );
+}

@@ -19,7 +19,8 @@ import {
   numberOccurrences,
   type Identified,
 } from '../splitting/identity.ts';
-import { findSplitColumn, splitRows } from '../splitting/split.ts';
+import { findSplitColumn } from '../splitting/own.ts';
+import { splitRows } from '../splitting/split.ts';
 import type { Converted } from '../typing/convert.ts';
 import type { Choices } from './choices.ts';
 

@@ -72,6 +72,8 @@ export function splitByTime({ splits, shares }: Pool, times: Float64Array): void
     const open = times.filter((_, row) => splits[row] === OPEN);
     lasts = cutOffs(open, deal(open.length, zeros(), shares, 0));
   }
+  // The latest rows must not spill into a split that the data supplies itself.
+  lasts[shares.findLastIndex(Boolean)] = Infinity;
   for (const [row, time] of times.entries())
     if (splits[row] === OPEN) splits[row] = splitOf(time, lasts);
 }

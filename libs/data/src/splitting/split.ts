@@ -1,13 +1,13 @@
-import { badInput, quote, SPLITS, type Profile, type StoredTable } from '@credence/contracts';
+import { badInput, quote, type Profile, type StoredTable } from '@credence/contracts';
 
-import { literal, stored, type Database } from '../database.ts';
+import { stored, type Database } from '../database.ts';
 import { refuseMissing, type Label } from '../profiling/labels.ts';
 import { shuffleOf, type Identities } from '../row-index.ts';
-import { scanInto } from '../scan.ts';
-import { splitNamed } from '../sources/source.ts';
+import { codesOf, scanInto } from '../scan.ts';
 import type { Converted } from '../typing/convert.ts';
-import { TENTHS, TRAIN } from './deal.ts';
-import { firstEquals, hashRows, OPEN, recallSplits, type Identified } from './identity.ts';
+import { TENTHS } from './deal.ts';
+import { firstEquals, hashRows, recallSplits, type Identified } from './identity.ts';
+import { takeOwnSplits } from './own.ts';
 import { splitAtRandom, splitByGroup, splitByTime, type Pool } from './rules.ts';
 
 export interface Splitting {
@@ -20,25 +20,6 @@ export interface Splitting {
   own: number | undefined;
   group: number | undefined;
   time: number | undefined;
-}
-
-/** The position of a column that holds the file's own splits, if there is one. */
-export async function findSplitColumn(
-  db: Database,
-  table: Converted,
-  taken: number[],
-): Promise<number | undefined> {
-  for (const [i, { name, type }] of table.columns.entries()) {
-    if (
-      type !== 'text' ||
-      taken.includes(i) ||
-      !/(^|[ _.-])(split|set|subset|dataset|partition|usage|phase|fold)$/i.test(name)
-    )
-      continue;
-    const named = (await distinctValues(db, table, i)).map(splitNamed);
-    if (named.includes('train') && named.every(Boolean)) return i;
-  }
-  return undefined;
 }
 
 export async function splitRows(
@@ -73,50 +54,6 @@ export async function splitRows(
           ? 'stratified'
           : 'random';
   return { ...pool, rule };
-}
-
-async function distinctValues(db: Database, { path }: Converted, i: number): Promise<string[]> {
-  const rows = await db.query<{ value: string }>(
-    `SELECT DISTINCT c${i} AS value FROM ${stored(path)} WHERE c${i} IS NOT NULL LIMIT 100`,
-  );
-  return rows.map(({ value }) => value);
-}
-
-/** For each row, which of the lists of spellings its cell is in. */
-function codesOf(
-  db: Database,
-  { path, rows }: Converted,
-  i: number,
-  lists: string[][],
-): Promise<Uint16Array> {
-  const cases = lists.flatMap((spellings, code) =>
-    spellings.map((spelling) => `WHEN ${literal(spelling)} THEN ${code}`),
-  );
-  return scanInto(
-    db,
-    `SELECT (CASE c${i} ${cases.join(' ')} END)::USMALLINT FROM ${stored(path)}`,
-    new Uint16Array(rows),
-  );
-}
-
-/** The splits that the file has are its own. Those that it lacks are carved from its training rows. */
-async function takeOwnSplits(
-  db: Database,
-  table: Converted,
-  own: number,
-  { splits, shares }: Pool,
-): Promise<Uint16Array> {
-  await refuseMissing(db, table, own, 'Column');
-  const values = await distinctValues(db, table, own);
-  const lists = SPLITS.map((split) => values.filter((value) => splitNamed(value) === split));
-  for (const [split, { length }] of lists.entries())
-    if (split !== TRAIN && length > 0) shares[split] = 0;
-  const given = await codesOf(db, table, own, lists);
-  for (const [row, split] of given.entries()) {
-    if (split !== TRAIN) splits[row] = split;
-    else if (shares[splits[row]!] === 0) splits[row] = OPEN;
-  }
-  return given;
 }
 
 /** Finds each row's group, and gives all of a group the split that any of its rows already has. */

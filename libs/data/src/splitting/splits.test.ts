@@ -167,6 +167,16 @@ describe('by time', () => {
     );
   });
 
+  test("later training rows never join the data's own test split", async () => {
+    const files = (rows) =>
+      zip({
+        'train.csv': withColumn(rows, 'day', day),
+        'test.csv': withColumn(20, 'day', (i) => day(i + 500)),
+      });
+    const second = await ingest(files(300), options, [await ingest(files(200), options)]);
+    expect(second.profile.splits.test).toBe(20);
+  });
+
   test('dates that could be read two ways are refused', async () => {
     const csv = withColumn(100, 'day', (i) => `${1 + (i % 12)}/${1 + (i % 7)}/2026`);
     await expect(ingest(csv, options)).rejects.toMatchObject(

@@ -31,7 +31,7 @@ export const reconstructionNet = defineMethod({
       .min(0)
       .max(4096)
       .default(0)
-      .describe('The width of the bottleneck. 0 picks 4, or half the inputs if that is fewer.'),
+      .describe('The width of the bottleneck. 0 picks a third of the inputs, up to 16.'),
     beta: z.number().min(0).default(1).describe('The weight of reconstruction in the loss.'),
   }),
   scores: {
@@ -43,7 +43,7 @@ export const reconstructionNet = defineMethod({
 
   fit({ options: { hidden, latent, beta }, features, classes, train }) {
     // A bottleneck as wide as the input could copy any row, familiar or not.
-    const bottleneck = latent || Math.min(4, Math.ceil(features / 2));
+    const bottleneck = latent || Math.min(16, Math.ceil(features / 3));
     const autoencoders = perceptron({
       input: 'x',
       output: 'reconstruction',

@@ -1,4 +1,4 @@
-import { quoteAll } from '@credence/contracts';
+import { badInput, quote, quoteAll } from '@credence/contracts';
 
 import type { Member } from '../archives.ts';
 import { SPLIT_COLUMN, type Intake, type Source } from '../source.ts';
@@ -32,6 +32,11 @@ export async function openImageFolder(intake: Intake, members: Member[]): Promis
     !(options.label ?? options.group ?? options.time);
   const fromTable = byFolder ? undefined : await readLabelTable(intake, tables, pictures);
   const annotation = fromTable ?? (superResolution ? undefined : classFolders(pictures));
+  if (!annotation && tables[0]) {
+    throw badInput(
+      `There are images, and a table that does not name them: ${quote(tables[0].name)}. Add the table by itself, or take it out.`,
+    );
+  }
   const isSplit = pictures[0]!.split !== undefined && !annotation?.names.includes(SPLIT_COLUMN);
 
   const names = ['image', ...(annotation?.names ?? []), ...(isSplit ? [SPLIT_COLUMN] : [])];

@@ -320,6 +320,11 @@ describe('what cannot be read is refused with its cause', async () => {
       'names "c.png", which is not there',
     ],
     [
+      'a table beside a logo',
+      await folder(['logo.png'], { 'data.csv': 'x,y\n1,2\n3,4' }),
+      'a table that does not name them: "data.csv"',
+    ],
+    [
       'two possible labels',
       await folder(two, { 'y.csv': 'file,y,z\na.png,u,1\nb.png,v,2' }),
       'Choose one with --label',
