@@ -2,12 +2,12 @@ import { accessSync, constants, createReadStream, readdirSync, statSync } from '
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 
-import type { Uploadable } from '@credence/client';
+import type { SizedStream } from '@credence/client';
 import { checkUploadSize, isClutter, LIMITS, pastLimit, quote } from '@credence/contracts';
 import { ZipFile } from 'yazl';
 
 /** A file as it is, or a folder as a zip that is made on the way. */
-export async function openForUpload(path: string): Promise<Uploadable> {
+export async function openForUpload(path: string): Promise<SizedStream> {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new Error(`There is no file or folder ${quote(path)}.`);
   if (!stats.isFile() && !stats.isDirectory())

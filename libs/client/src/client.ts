@@ -19,8 +19,13 @@ export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variab
 
 export type RunState = RunProgressSubscription['run'];
 
+export interface SizedStream {
+  stream: ReadableStream;
+  bytes: number;
+}
+
 /** A file, or a zip of a folder. Browsers have blobs; elsewhere a stream of known length will do. */
-export type Uploadable = Blob | { stream: ReadableStream; bytes: number };
+export type Uploadable = Blob | SizedStream;
 
 interface Failure {
   message: string;
