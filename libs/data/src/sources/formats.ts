@@ -20,7 +20,7 @@ const SIGNATURES = {
 };
 
 /** JSON under a comment is still JSON, and is then refused as that and not read as CSV. */
-const JSON_START = /^(\xEF\xBB\xBF)?\s*((```|\/\/|#).*\s+)*(\{\s*"|\[\s*[[\]{])/;
+const JSON_START = /^(\xEF\xBB\xBF)?\s*((```|\/\/|#).*[\r\n]\s*)*(\{\s*"|\[\s*[[\]{])/;
 
 export interface PlainFile {
   path: string;

@@ -39,6 +39,7 @@ describe('a file as people save it gives the clean result', async () => {
       'quoted decimal commas': clean.replaceAll(/(\d+)\.(\d+)/g, '"$1,$2"'),
       'spaces around cells': clean.replaceAll(',', ' , '),
       'a title': `Patients, by ward\n\n${clean}`,
+      'a ruled line of comment marks': `${'# '.repeat(60)}\n\n${clean}`,
       'a padded title': `Patients,,,,\nExported,2027,,,\n,,,,\n${clean}`,
       'no header': body.join('\n'),
       'a title and no header': `Patients\n${body.join('\n')}`,
