@@ -81,6 +81,7 @@ export async function describe(
   const pool = await splitRows(db, {
     table,
     identified,
+    byValues,
     identities,
     earlier,
     label,

@@ -84,19 +84,18 @@ export function release({ buffer }: { buffer: ArrayBufferLike }): void {
 /**
  * The split that each row had in an earlier version, or OPEN. Both tables are hashed afresh, on the
  * columns that they share, so rows are still known after columns are added, removed or moved.
+ * @param ways The ways to tell the table's rows apart, best first: an earlier version may lack its ids.
  */
 export async function recallSplits(
   db: Database,
-  table: Identified,
+  ways: [Identified, ...Identified[]],
   earlier: StoredTable[],
 ): Promise<Uint8Array> {
+  const [table] = ways;
   const known = new Uint8Array(table.rows).fill(OPEN);
   for (const { values, index, profile } of earlier) {
-    const shared = sharedIdentity(table, {
-      path: values,
-      ...profile,
-      by: profile.images ? 'pixels' : [],
-    });
+    const before: Identified = { path: values, ...profile, by: profile.images ? 'pixels' : [] };
+    const shared = ways.map((way) => sharedIdentity(way, before)).find(Boolean);
     if (!shared) continue;
     const hashes = new Uint32Array(2 * (profile.rows + table.rows));
     hashes.set(await hashRows(db, shared.before));

@@ -13,6 +13,7 @@ import { splitAtRandom, splitByGroup, splitByTime, type Pool } from './rules.ts'
 export interface Splitting {
   table: Converted;
   identified: Identified;
+  byValues: Identified;
   identities: Identities;
   earlier: StoredTable[];
   label: Label | undefined;
@@ -26,10 +27,10 @@ export async function splitRows(
   db: Database,
   splitting: Splitting,
 ): Promise<Pool & { rule: Profile['splitRule'] }> {
-  const { table, identified, identities, label, own, group, time } = splitting;
+  const { table, identified, byValues, identities, label, own, group, time } = splitting;
   const classes = label?.classes.map(({ spellings }) => spellings) ?? [];
   const pool = {
-    splits: await recallSplits(db, identified, splitting.earlier),
+    splits: await recallSplits(db, [identified, byValues], splitting.earlier),
     shares: [...TENTHS],
     strata:
       classes.length > 0

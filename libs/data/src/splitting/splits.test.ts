@@ -100,6 +100,16 @@ describe('a later version keeps known rows in their splits', () => {
     expect(second.profile.splits.train).toBe(280);
   });
 
+  test('when an id column is added', async () => {
+    const first = await ingest(patients(200), { label });
+    const csv = withColumn(400, 'id', (i) => `p${i}`);
+    const second = await ingest(csv, { label }, [first]);
+    expect(second.profile.keyColumn).toBe(5);
+    expect(await placed(second, (cells) => cells.slice(0, 5))).toEqual(
+      expect.arrayContaining(await placed(first)),
+    );
+  });
+
   test('when a row with an id has its values corrected', async () => {
     const csv = withColumn(200, 'id', (i) => `p${i}`);
     const first = await ingest(csv, { label });
