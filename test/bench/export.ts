@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { datasetOptions, OUTPUT_FILES, type NamedArrays } from '@credence/contracts';
 import {
   encodeSafetensors,
-  ingest,
   openDatabase,
   readLabelledSamples,
   readTrainingSamples,
 } from '@credence/data';
+import { ingest } from '@credence/data/ingest';
 
 /** Saves the very inputs and splits that Credence trains on, and returns the file's path. */
 export async function exportForPeer(

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 import { datasetOptions, OUTPUT_FILES, SPLITS } from '@credence/contracts';
-import { ingest as ingestFile, openDatabase } from '@credence/data';
+import { openDatabase } from '@credence/data';
+import { ingest as ingestFile } from '@credence/data/ingest';
 import { zipSync } from 'fflate';
 import { afterAll, expect } from 'vitest';
 

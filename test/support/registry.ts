@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 
 import { DEFAULT_OPERATING_POINT, OUTPUT_FILES } from '@credence/contracts';
-import { ingest } from '@credence/data';
+import { ingest } from '@credence/data/ingest';
 import {
   addDataset,
   Attempt,

@@ -17,7 +17,7 @@ const report = (progress: Progress): void =>
 /** Loads only what the job needs: TensorFlow takes half a second. */
 async function perform(work: Job): Promise<JobResult> {
   if (work.kind !== 'ingest') return (await import('./learning.ts')).perform(work, report);
-  const { ingest } = await import('@credence/data');
+  const { ingest } = await import('@credence/data/ingest');
   return { kind: 'ingest', ...(await ingest(work, '.', report)) };
 }
 

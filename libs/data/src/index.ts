@@ -1,5 +1,4 @@
 export { openDatabase, type Database } from './database.ts';
-export { ingest } from './ingest/ingest.ts';
 export { countFittedRows } from './overlap.ts';
 export { writePredictions, type PredictedSet } from './predictions.ts';
 export { preprocessing, type Preprocessing } from './preprocessing.ts';

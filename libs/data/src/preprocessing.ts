@@ -2,7 +2,7 @@ import type { Column, FloatArray } from '@credence/contracts';
 import { z } from 'zod';
 
 import { categoryFinder, countValues, joinSpellings } from './categories.ts';
-import type { ColumnValues } from './scan.ts';
+import { isMissing, type ColumnValues } from './scan.ts';
 
 /** A text column's commonest values get an input each. */
 const MOST_CATEGORIES = 100;
@@ -77,7 +77,7 @@ export function encode({ features }: Preprocessing, cells: ColumnValues[]): Floa
     const last = widthOf(each) - 1;
     for (let row = 0, at = offset; row < rows; row++, at += width) {
       const cell = cells[i]![row]!;
-      if (cell === null || Number.isNaN(cell)) {
+      if (isMissing(cell)) {
         // With no flag of its own, a missing category counts as an unseen one.
         if (each.flagsMissing || each.type === 'text') values[at + last] = 1;
       } else if (each.type === 'number') {

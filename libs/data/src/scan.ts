@@ -68,9 +68,12 @@ export async function gatherColumns(
   return results;
 }
 
+export const isMissing = (cell: ColumnValues[number] | undefined): boolean =>
+  cell === null || Number.isNaN(cell);
+
 /** A cell as users would write it, or null. */
 export const textAt = (values: ColumnValues, row: number): string | null =>
-  values[row] === null || Number.isNaN(values[row]) ? null : String(values[row]);
+  isMissing(values[row]) ? null : String(values[row]);
 
 /** For each row, which of the lists of spellings its cell is in. */
 export function codesOf(

@@ -1,7 +1,7 @@
 import { sweepUploads } from './datasets/uploads.ts';
 import type { Registry } from './registry.ts';
 import { WAITING } from './runs/attempt.ts';
-import { ATTEMPTS, SILENCE_SECONDS } from './runs/queue.ts';
+import { ATTEMPTS, silentSince } from './runs/queue.ts';
 import { UNFINISHED } from './runs/runs.ts';
 
 const INTERVAL_MS = 3000;
@@ -16,7 +16,7 @@ export async function startUpkeep(registry: Registry): Promise<Disposable> {
 
 /** The queue offers such a run again. This keeps it from showing as running until a worker takes it. */
 async function releaseSilentRuns({ db }: Registry): Promise<void> {
-  const heartbeatAt = { lt: new Date(Date.now() - SILENCE_SECONDS * 1000) };
+  const heartbeatAt = { lt: silentSince() };
   await db.run.updateMany({ where: { status: 'RUNNING', heartbeatAt }, data: WAITING });
 }
 

@@ -1,5 +1,5 @@
 import { categoryKey } from '../categories.ts';
-import type { ColumnValues } from '../scan.ts';
+import { isMissing, type ColumnValues } from '../scan.ts';
 import type { Label } from './labels.ts';
 import type { SurveyedColumn } from './statistics.ts';
 
@@ -7,9 +7,7 @@ import type { SurveyedColumn } from './statistics.ts';
 export function restatesLabel(column: SurveyedColumn, labels: ColumnValues, label: Label): boolean {
   const { sample, sampled, distinct } = column;
   if (sampled < 20) return false;
-  const rows = [...sample.keys()].filter(
-    (row) => sample[row] !== null && !Number.isNaN(sample[row]),
-  );
+  const rows = [...sample.keys()].filter((row) => !isMissing(sample[row]));
   if (label.task === 'regression') {
     return (
       !Array.isArray(sample) &&

@@ -2,7 +2,7 @@ import { badInput, quote, type Column } from '@credence/contracts';
 
 import { countValues, joinSpellings } from '../categories.ts';
 import { aggregate, stored, type Database } from '../database.ts';
-import { gatherColumns, type ColumnValues } from '../scan.ts';
+import { gatherColumns, isMissing, type ColumnValues } from '../scan.ts';
 import type { Converted } from '../typing/convert.ts';
 import type { TypedColumn } from '../typing/types.ts';
 
@@ -53,7 +53,7 @@ export async function surveyColumns(
       );
     }
     const sample = samples[i]!;
-    const values = [...sample].filter((value) => value !== null && !Number.isNaN(value));
+    const values = [...sample].filter((value) => !isMissing(value));
     return {
       ...column,
       present: present as number,

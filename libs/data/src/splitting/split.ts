@@ -45,16 +45,14 @@ export async function splitRows(
   if (time !== undefined) splitByTime(pool, await readTimes(db, table, time, groups?.first));
   else if (groups) splitByGroup(pool, groups.first, (first) => groups.hashes[2 * first + 1]!);
   else splitAtRandom(pool, (row) => shuffleOf(identities, row));
-  const rule = given
-    ? 'file'
-    : time !== undefined
-      ? 'time'
-      : groups
-        ? 'group'
-        : classes.length > 0
-          ? 'stratified'
-          : 'random';
-  return { ...pool, rule };
+  return { ...pool, rule: ruleOf(splitting) };
+}
+
+function ruleOf({ own, time, group, label }: Splitting): Profile['splitRule'] {
+  if (own !== undefined) return 'file';
+  if (time !== undefined) return 'time';
+  if (group !== undefined) return 'group';
+  return label?.classes.length ? 'stratified' : 'random';
 }
 
 /** Finds each row's group, and gives all of a group the split that any of its rows already has. */

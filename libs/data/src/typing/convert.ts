@@ -2,9 +2,8 @@ import { badInput, LIMITS, messageOf, pastLimit, quote } from '@credence/contrac
 
 import { aggregate, store, stored, type Database } from '../database.ts';
 import type { Source } from '../sources/source.ts';
-import { MISSING_MARKS } from './spellings.ts';
-import { isAmong, surveySpellings } from './survey.ts';
-import { typeColumns, type TypedColumn } from './types.ts';
+import { surveySpellings } from './survey.ts';
+import { isPresent, typeColumns, type TypedColumn } from './types.ts';
 
 const SAMPLE_CELLS = 200_000;
 const MISFIT = 'a cell contradicts its type';
@@ -64,13 +63,12 @@ export async function convert(
 
 /** Where the shortcut serves the whole sample, the long way is left out: it costs memory even unused. */
 async function simplified(db: Database, columns: TypedColumn[]): Promise<TypedColumn[]> {
-  const unusual = (i: number): string => `NOT ${isAmong(`c${i}`, MISSING_MARKS)}`;
   const tests = columns.map(({ shortcut }, i) =>
-    shortcut ? `bool_or(${shortcut} IS NULL AND ${unusual(i)})` : 'bool_or(true)',
+    shortcut ? `bool_or(${shortcut} IS NULL AND ${isPresent(`c${i}`)})` : 'bool_or(true)',
   );
   const needed = await aggregate(db, tests, 'sample');
   return columns.map((column, i) =>
-    needed[i] ? column : { ...column, value: 'NULL', misfit: unusual(i) },
+    needed[i] ? column : { ...column, value: 'NULL', misfit: isPresent(`c${i}`) },
   );
 }
 

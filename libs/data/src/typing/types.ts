@@ -55,7 +55,8 @@ export function typeColumns(source: Source, spellings: Spelling[]): TypedColumn[
   });
 }
 
-const isPresent = (cell: string, marks = MISSING_MARKS): string => `NOT ${isAmong(cell, marks)}`;
+export const isPresent = (cell: string, marks = MISSING_MARKS): string =>
+  `NOT ${isAmong(cell, marks)}`;
 
 function asText(name: string, raw: string, doubt?: string): TypedColumn {
   // Plain ASCII that needs no trimming, and is no mark for missing, is taken as it is.

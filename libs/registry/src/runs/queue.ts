@@ -11,7 +11,9 @@ const CHANNEL = 'credence_run_changed';
 
 export const ATTEMPTS = 3;
 /** A worker that is silent for this long is presumed dead. It is pg-boss's shortest. */
-export const SILENCE_SECONDS = 10;
+const SILENCE_SECONDS = 10;
+
+export const silentSince = (): Date => new Date(Date.now() - SILENCE_SECONDS * 1000);
 
 interface Payload {
   runId: string;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
 import type { Job, JobResult, StoredTable } from '@credence/contracts';
@@ -27,7 +28,9 @@ export async function fetchTables(
     valuesSha256,
     indexSha256,
   ])) {
-    await objects.fetchFile(sha256, join(folder, sha256));
+    // A run may use one table in two roles. A failed fetch ends the attempt, so what is there is whole.
+    const path = join(folder, sha256);
+    if (!existsSync(path)) await objects.fetchFile(sha256, path);
   }
   return versions.map(asStoredTable);
 }

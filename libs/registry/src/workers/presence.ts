@@ -4,11 +4,9 @@ import { hostname } from 'node:os';
 import { authorizeMember, type Caller } from '../access/caller.ts';
 import type { Worker } from '../generated/client.ts';
 import type { Registry } from '../registry.ts';
-import { SILENCE_SECONDS } from '../runs/queue.ts';
+import { silentSince } from '../runs/queue.ts';
 
 const INTERVAL_MS = 2000;
-
-const silentSince = (): Date => new Date(Date.now() - SILENCE_SECONDS * 1000);
 
 /** Lists this process as a worker until disposed of. */
 export async function announceWorker({ db, report }: Registry): Promise<AsyncDisposable> {

@@ -5,7 +5,7 @@ import sharp, { type Sharp } from 'sharp';
 sharp.concurrency(1);
 sharp.cache(false);
 
-/** The largest input of a built-in classifier. A longer side is shrunk to this. */
+/** The usual input of an image classifier. A longer side is shrunk to this. */
 export const LARGEST_SIDE = 224;
 
 /** 8 bits a value, row by row, with 1 or 3 channels. */
