@@ -6,7 +6,7 @@ import { Sandbox } from './support/platform.ts';
 test("the demo's link opens the dashboard signed in, where versions can be picked and compared", async () => {
   await using box = new Sandbox();
   const { link, output } = await box.start('--demo');
-  expect(output).toMatch(/demo@3 .*accuracy 0\.9/);
+  expect(output).toMatch(/demo@1 .*accuracy 0\.9/);
   const { origin } = new URL(link);
 
   await using browser = await chromium.launch({
@@ -19,14 +19,21 @@ test("the demo's link opens the dashboard signed in, where versions can be picke
   page.on('request', (request) => request.url().startsWith(origin) || problems.push(request.url()));
 
   await page.goto(link);
-  await page.getByRole('heading', { name: 'demo@1 vs demo@2 vs demo@3' }).waitFor();
+  await page.getByRole('heading', { name: 'demo@1 vs demo@2' }).waitFor();
+  const example = page.getByRole('figure').filter({ hasText: 'Most ambiguous' });
+  // The input, its heat map, and three classes' reconstructions.
+  await expect
+    .poll(() =>
+      example.getByRole('img').evaluateAll((images) => images.map((image) => image.naturalWidth)),
+    )
+    .toEqual([28, 28, 28, 28, 28]);
   await page.getByRole('link', { name: 'Models' }).click();
-  await page.getByLabel('Compare demo@3').check();
+  await page.getByLabel('Compare demo@2').check();
   await page.getByLabel('Compare demo@1').check();
   await page.getByRole('link', { name: 'Compare 2' }).click();
-  await page.getByRole('heading', { name: 'demo@3 vs demo@1' }).waitFor();
+  await page.getByRole('heading', { name: 'demo@2 vs demo@1' }).waitFor();
 
-  const { versions } = await box.json('compare', 'demo@3', 'demo@1');
+  const { versions } = await box.json('compare', 'demo@2', 'demo@1');
   const expected = versions.map(({ metrics, oodScore }) =>
     metrics.find(({ name, score }) => name === 'ood_auroc' && score === oodScore),
   );
@@ -43,7 +50,7 @@ test("the demo's link opens the dashboard signed in, where versions can be picke
   await expect
     .poll(() => page.getByLabel('Risk-coverage curves').locator('[aria-label=line] path').count())
     .toBe(2);
-  for (const label of ['demo@3: distributional on', 'demo@1: entropy on']) {
+  for (const label of ['demo@2: entropy on', 'demo@1: novelty on']) {
     await expect.poll(() => page.getByLabel(label).locator('rect').count()).toBe(80);
   }
   expect(problems).toEqual([]);

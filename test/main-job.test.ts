@@ -91,7 +91,7 @@ test('compare sets the versions side by side', async () => {
     [first, second].map(({ version, metrics }) => ({ version, metrics })),
   );
   const { stdout } = await box.run('compare', 'risk@1', 'risk@2');
-  expect(stdout).toMatch(/Detecting far@1 +by distributional +by entropy/);
+  expect(stdout).toMatch(/Detecting far@1 +by novelty +by entropy/);
   expect(stdout).toMatch(
     new RegExp(
       `accuracy ↑ +${first.metrics[0].value.toFixed(4)} \\[.*\\] +${second.metrics[0].value.toFixed(4)}`,
@@ -106,6 +106,54 @@ test('evaluating a stored version repeats its figures, and counts the rows that 
   expect(await box.json('evaluate', 'risk@1', 'patients', '--split', 'all')).toMatchObject({
     rows: 1000,
     fittedRows: added.splits.train + added.splits.validation,
+  });
+});
+
+test('a search picks options on the validation split, then trains each seed with them', async () => {
+  const search = ['--search', 'learningRate=1e-6/0.01/1e30', '--set', 'epochs=3', '--seeds', '2'];
+  const { versions, trials, metrics } = await box.json(
+    'train',
+    'patients',
+    '--model',
+    'tuned',
+    '--method',
+    'softmax',
+    ...search,
+  );
+  expect(trials).toMatchObject([
+    { chosen: false },
+    { chosen: true },
+    { chosen: false, value: null },
+  ]);
+  const compared = (await box.json('compare', ...versions)).versions;
+  const [a, b] = compared.map(
+    (version) => version.metrics.find(({ name }) => name === 'nll').value,
+  );
+  expect(metrics.find(({ name }) => name === 'nll')).toMatchObject({
+    seeds: 2,
+    mean: expect.closeTo((a + b) / 2, 9),
+    sd: expect.closeTo(Math.abs(a - b) / Math.SQRT2, 9),
+  });
+});
+
+test("a post-hoc score makes a new version with its base's predictions, at the rate that was asked for", async () => {
+  const made = await box.json(
+    'train',
+    'patients',
+    '--model',
+    'near',
+    '--method',
+    'knn',
+    '--base',
+    'risk@2',
+    '--false-alarm-rate',
+    '0.3',
+  );
+  expect(made.metrics.slice(0, 6)).toEqual(second.metrics.slice(0, 6));
+  const { score, low, high } = made.metrics.find(({ name }) => name === 'false_alarm_rate');
+  expect([score, low > 0.1, high < 0.55]).toEqual(['knn', true, true]);
+  expect(await query('{ modelVersion(reference: "near") { base { reference } } }')).toEqual({
+    modelVersion: { base: { reference: 'risk@2' } },
   });
 });
 
@@ -125,6 +173,7 @@ describe('bad input gets one message that names the cause, and makes nothing', (
     [[...train, '--frobnicate'], "unknown option '--frobnicate'"],
     [[...train, '--ood', 'narrow'], 'narrow@1 lacks a column that the model reads: "sugar"'],
     [[...train, '--set', 'learningRate=1e30'], 'Training diverged'],
+    [[...train, '--set', 'architecture=cnn'], 'reads images, and this dataset is a table'],
     [[...train, '--project', 'nope'], 'no role in a project named "nope"'],
     [['compare', 'risk@1', 'risk@9'], 'There is no risk@9'],
   ])('%j', async (args, message) => {

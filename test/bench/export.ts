@@ -1,7 +1,12 @@
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { datasetOptions, OUTPUT_FILES, type NamedArrays } from '@credence/contracts';
+import {
+  datasetOptions,
+  OUTPUT_FILES,
+  type NamedArrays,
+  type StoredTable,
+} from '@credence/contracts';
 import {
   encodeSafetensors,
   openDatabase,
@@ -10,24 +15,35 @@ import {
 } from '@credence/data';
 import { ingest } from '@credence/data/ingest';
 
-/** Saves the very inputs and splits that Credence trains on, and returns the file's path. */
+export function saveArrays(path: string, arrays: NamedArrays): string {
+  writeFileSync(path, Buffer.concat(encodeSafetensors(arrays)));
+  return path;
+}
+
+/** Saves the very inputs and splits that Credence trains on, in a file at `arrays`. */
 export async function exportForPeer(
   source: string,
-  label: string,
-  folder: string,
-): Promise<string> {
+  label: string | null,
+  parent: string,
+): Promise<{ table: StoredTable; arrays: string }> {
+  const folder = mkdtempSync(join(parent, 'peer-'));
   const { profile } = await ingest(
     { file: source, options: datasetOptions.parse({ label }), earlier: [] },
     folder,
   );
+  const at = (file: 'values' | 'index' | 'pixels'): string => join(folder, OUTPUT_FILES[file]);
   const table = {
     reference: source,
-    values: join(folder, OUTPUT_FILES.values),
-    index: join(folder, OUTPUT_FILES.index),
+    values: at('values'),
+    index: at('index'),
+    pixels: at('pixels'),
     profile,
   };
   using db = await openDatabase();
-  const { reading } = await readTrainingSamples(db, table);
+  const { images } = profile;
+  const { reading } = await readTrainingSamples(db, table, {
+    image: images && [images.height, images.width, images.channels],
+  });
 
   const arrays: NamedArrays = {};
   for (const split of ['train', 'validation', 'test'] as const) {
@@ -35,7 +51,5 @@ export async function exportForPeer(
     arrays[`${split}.x`] = inputs;
     arrays[`${split}.y`] = { shape: [labels.length], values: Float32Array.from(labels) };
   }
-  const path = join(folder, 'peer.safetensors');
-  writeFileSync(path, Buffer.concat(encodeSafetensors(arrays)));
-  return path;
+  return { table, arrays: saveArrays(join(folder, 'peer.safetensors'), arrays) };
 }

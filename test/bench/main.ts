@@ -3,9 +3,19 @@ import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 
 import { benchImages, benchTables } from './ingestion.ts';
-import { benchTraining } from './training.ts';
+import { benchPostHoc } from './post-hoc.ts';
+import { benchImageQuality, benchTableQuality } from './quality.ts';
+import { benchImageTraining, benchTraining } from './training.ts';
 
-const CASES = { training: benchTraining, tables: benchTables, images: benchImages };
+const CASES = {
+  training: benchTraining,
+  'image-training': benchImageTraining,
+  'post-hoc': benchPostHoc,
+  'table-quality': benchTableQuality,
+  'image-quality': benchImageQuality,
+  tables: benchTables,
+  images: benchImages,
+};
 
 const [folder, ...chosen] = process.argv.slice(2);
 if (folder === undefined || !chosen.every((name) => name in CASES)) {

@@ -45,3 +45,4 @@ export function findIn(folder: string, pattern: string): string[] {
 }
 
 export const DIABETES = 'diabetes_prediction_dataset.csv';
+export const MNIST = 'mnist/train-images-idx3-ubyte.gz';

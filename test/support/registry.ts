@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 
-import { DEFAULT_OPERATING_POINT, OUTPUT_FILES } from '@credence/contracts';
+import { OUTPUT_FILES } from '@credence/contracts';
 import { ingest } from '@credence/data/ingest';
 import {
   addDataset,
@@ -83,6 +83,7 @@ export async function work(run, attempt?: Attempt) {
           ...(await ingest({ ...job, file: at(job.file), earlier }, folder.path)),
         };
       }
+      if (job.kind === 'trial') return { kind: 'trial', value: (job.options.beta - 2) ** 2 };
       for (const file of [OUTPUT_FILES.bundle, OUTPUT_FILES.predictions])
         writeFileSync(at(file), run.id + file);
       return { kind: job.kind, manifest: manifestOf(job), evaluation: evaluationOf(job) };
@@ -117,18 +118,21 @@ const metric = (name, score, ood, value) => ({
   reason: null,
 });
 
-const evaluationOf = ({ ood, split }) => ({
+const evaluationOf = ({ ood, split, operatingPoint, seed = 0 }) => ({
   rows: 10,
   fittedRows: split === 'all' ? 8 : 0,
-  operatingPoint: DEFAULT_OPERATING_POINT,
+  operatingPoint,
+  thresholds: null,
+  examples: [],
   curves: { riskCoverage: [], histograms: [] },
   metrics: [
-    metric('accuracy', null, null, 0.9),
+    metric('accuracy', null, null, 0.9 - seed / 10),
     metric('aurc', 'strangeness', null, 0.2),
     metric('aurc', 'doubt', null, 0.1),
     ...ood.flatMap(({ reference }) => [
       metric('ood_auroc', 'doubt', reference, 0.6),
       metric('ood_auroc', 'strangeness', reference, 0.8),
+      metric('ood_caught', 'strangeness', reference, 0.5),
     ]),
   ],
 });

@@ -1,14 +1,7 @@
-import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
-import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { seededRandom } from '@credence/contracts';
 
 /** Seeded draws from the standard normal distribution. */
-export function normals(seed: number): () => number {
-  const random = xoroshiro128plus(seed);
-  random.jump();
-  return () =>
-    Math.sqrt(-2 * Math.log(1 - uniformFloat64(random))) *
-    Math.cos(2 * Math.PI * uniformFloat64(random));
-}
+export const normals = (seed: number): (() => number) => seededRandom(seed).normal;
 
 /** A synthetic table with two overlapping classes, a text column and missing values. `shift` makes it OOD. */
 export function patients(rows: number, { seed = 1, shift = 0 } = {}): string {

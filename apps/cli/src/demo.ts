@@ -5,78 +5,81 @@ import {
   EvaluatedDocument,
   formatValue,
   ModelTrainDocument,
-  VersionCountDocument,
+  VersionsDocument,
   type Client,
 } from '@credence/client';
-import { formatReference } from '@credence/contracts';
+import { heldOutName } from '@credence/contracts';
+import { zipSync } from 'fflate';
 
 import { follow } from './runs.ts';
 
 const project = 'default';
 const model = 'demo';
-const FAMILIAR = { name: 'demo-digits-0-6', digits: [0, 1, 2, 3, 4, 5, 6], label: 'digit' };
-const UNSEEN = { name: 'demo-digits-7-9', digits: [7, 8, 9], label: null };
+const dataset = 'demo-digits';
+const UNSEEN = ['7', '8', '9'];
+/** Few epochs, so that a new user soon has something to look at. */
 const VERSIONS = [
-  { method: 'softmax' },
-  { method: 'reconstruction-net' },
-  { method: 'reconstruction-net', options: { latent: 4 } },
+  { method: 'reconstruction-net', options: { epochs: 10 } },
+  { method: 'softmax', options: { epochs: 5 } },
 ];
 
-/** Trains whichever of the demo's versions are missing, and returns the references of all. */
+/** Trains whichever of the demo's versions are missing, and returns the references of the first ones. */
 export async function ensureDemo(client: Client, stopping: AbortSignal): Promise<string[]> {
-  const { modelVersions } = await client.request(VersionCountDocument, { project, model });
-  const missing = VERSIONS.slice(modelVersions.totalCount);
+  const { modelVersions } = await client.request(VersionsDocument, {
+    project,
+    filter: { model, dataset },
+  });
+  const references = modelVersions.nodes
+    .slice(0, VERSIONS.length)
+    .map(({ reference }) => reference);
+  const missing = VERSIONS.slice(references.length);
   if (missing.length > 0) {
     console.error(
       '\nDemo: training on the digits 0 to 6. Will the models notice a 7, an 8 or a 9?',
     );
-    for (const { name, digits, label } of [FAMILIAR, UNSEEN]) {
-      const uploadId = await client.upload(project, new Blob([digitsAsCsv(digits)]));
-      const { run } = await client.mutate(DatasetAddDocument, {
-        input: { project, name, uploadId, label },
-      });
-      await follow(client, run!.id, name, stopping);
-    }
+    const uploadId = await client.upload(project, new Blob([digitsAsIdx()]));
+    const { run } = await client.mutate(DatasetAddDocument, {
+      input: { project, name: dataset, uploadId, holdOut: UNSEEN },
+    });
+    await follow(client, run!.id, dataset, stopping);
   }
   for (const version of missing) {
-    const input = { project, model, dataset: FAMILIAR.name, ood: [UNSEEN.name], ...version };
+    const input = { project, model, dataset, ood: [heldOutName(dataset)], ...version };
     const { id } = (await client.mutate(ModelTrainDocument, { input })).run!;
     await follow(client, id, version.method, stopping);
-    const { evaluation } = (await client.request(EvaluatedDocument, { id })).run;
-    const accuracy = formatValue(
-      evaluation!.metrics.find(({ name }) => name === 'accuracy')!.value,
-    );
-    console.error(`${evaluation!.version.reference} (${version.method}): accuracy ${accuracy}`);
+    const { metrics, version: made } = (await client.request(EvaluatedDocument, { id })).run
+      .evaluation!;
+    const accuracy = formatValue(metrics.find(({ name }) => name === 'accuracy')!.value);
+    console.error(`${made.reference} (${version.method}): accuracy ${accuracy}`);
+    references.push(made.reference);
   }
-  return VERSIONS.map((_, i) => formatReference(model, i + 1));
+  return references;
 }
 
 const SIDE = 28;
-const BLOCK = 4;
-const CELLS = SIDE / BLOCK;
 
-/** MNIST digits as a table, each shrunk to 7 × 7. */
-function digitsAsCsv(digits: number[]): string {
-  const cells = Array.from(
-    { length: CELLS ** 2 },
-    (_, i) => [Math.floor(i / CELLS), i % CELLS] as const,
-  );
-  const lines = [['digit', ...cells.map(([row, column]) => `pixel_${row}_${column}`)].join(',')];
-  for (const digit of digits) {
+/** 10,000 MNIST digits, as a zip of the two files that MNIST comes in. */
+function digitsAsIdx(): Uint8Array<ArrayBuffer> {
+  const digits = Array.from({ length: 10 }, (_, digit) => {
     const { data } = createRequire(import.meta.url)(`mnist/src/digits/${digit}.json`) as {
       data: number[];
     };
-    for (let image = 0; image < data.length; image += SIDE ** 2) {
-      const ink = cells.map(([row, column]) => {
-        let sum = 0;
-        for (let y = row * BLOCK; y < (row + 1) * BLOCK; y++) {
-          for (let x = column * BLOCK; x < (column + 1) * BLOCK; x++)
-            sum += data[image + y * SIDE + x]!;
-        }
-        return Math.round((255 * sum) / BLOCK ** 2);
-      });
-      lines.push([digit, ...ink].join(','));
-    }
-  }
-  return lines.join('\n');
+    return Uint8Array.from(data, (ink) => Math.round(255 * ink));
+  });
+  const labels = Buffer.concat(
+    digits.map(({ length }, digit) => Buffer.alloc(length / SIDE ** 2, digit)),
+  );
+  const files = {
+    'digits-images-idx3-ubyte': idx([labels.length, SIDE, SIDE], Buffer.concat(digits)),
+    'digits-labels-idx1-ubyte': idx([labels.length], labels),
+  };
+  // A fixed date gives the same bytes, and so the same dataset version, each time.
+  return zipSync(files, { level: 0, mtime: new Date(2000, 0, 1) });
 }
+
+/** The header is a code for bytes with the number of axes, then their sizes, all big-endian. */
+const idx = (shape: number[], values: Uint8Array): Uint8Array =>
+  Buffer.concat([
+    Buffer.from(Uint32Array.of(0x8_00 + shape.length, ...shape).buffer).swap32(),
+    values,
+  ]);

@@ -1,4 +1,4 @@
-import { evaluatedSplit } from '@credence/contracts';
+import { DEFAULT_OPERATING_POINT, evaluatedSplit } from '@credence/contracts';
 import { InvalidArgumentError, Option } from 'commander';
 
 export interface CommonOptions {
@@ -26,6 +26,24 @@ export const oodOption = repeatable(
   '--ood <dataset>',
   'a dataset that the model should find unfamiliar',
 );
+
+function share(text: string): number {
+  if (Number(text) > 0 && Number(text) < 1) return Number(text);
+  throw new InvalidArgumentError('Give a share between 0 and 1, such as 0.05.');
+}
+
+export const falseAlarmOption = new Option(
+  '--false-alarm-rate <share>',
+  'of familiar rows that may be called unfamiliar',
+)
+  .argParser(share)
+  .default(DEFAULT_OPERATING_POINT.falseAlarmRate);
+export const alphaOption = new Option(
+  '--alpha <share>',
+  'of conformal sets that may miss the true class',
+)
+  .argParser(share)
+  .default(DEFAULT_OPERATING_POINT.alpha);
 
 export const wholeNumber =
   (least: number, most: number) =>

@@ -18,6 +18,8 @@ export interface LoopSpec {
   data: Tensor[];
   /** An example of `Loop.run`'s feeds. Step i gets row i of each. */
   feeds: Tensor[];
+  /** Whether the step has convolutions, which oneDNN runs far faster than XLA does. */
+  convolves?: boolean;
   step(state: Tensor[], data: Tensor[], feeds: Tensor[]): { state: Tensor[]; loss: Tensor };
 }
 

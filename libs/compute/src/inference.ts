@@ -7,8 +7,9 @@ import { interpret, type Forward } from './networks/interpreter.ts';
 import type { Model } from './networks/weights.ts';
 import { byName, scope, toTensor } from './tensors.ts';
 
-/** Large enough to hide the cost of a native call, and small enough to stay in cache. */
-const BATCH_ROWS = 1024;
+/** Enough rows to hide the cost of a native call, and few enough to stay in cache. */
+const batchRowsFor = (row: number[]): number =>
+  Math.max(8, Math.min(1024, Math.ceil(100_000 / tf.util.sizeFromShape(row))));
 
 /** A function of a network and of arrays with a row per sample. So are its results. */
 export type RowFunction = (forward: Forward, ...inputs: Tensor[]) => Record<string, Tensor>;
@@ -28,6 +29,7 @@ export function compileInference(
   const weightNames = Object.keys(model.weights);
   const weightTensors = (weights: NamedArrays): Tensor[] =>
     weightNames.map((name) => toTensor(weights[name]!));
+  const batchRows = batchRowsFor(rowShapes[0]!);
   let outputNames: string[] = [];
 
   using _examples = scope();
@@ -38,7 +40,7 @@ export function compileInference(
       outputNames = Object.keys(outputs);
       return Object.values(outputs);
     },
-    [...weightTensors(model.weights), ...rowShapes.map((row) => tf.zeros([BATCH_ROWS, ...row]))],
+    [...weightTensors(model.weights), ...rowShapes.map((row) => tf.zeros([batchRows, ...row]))],
   );
 
   return {
@@ -48,11 +50,14 @@ export function compileInference(
       const rows = inputs[0]!.shape[0]!;
       const results: NamedArrays = {};
       // Even no rows take one batch, which tells the results' shapes.
-      for (let start = 0; start < Math.max(rows, 1); start += BATCH_ROWS) {
+      for (let start = 0; start < Math.max(rows, 1); start += batchRows) {
         using _batch = scope();
-        const outputs = compiled.run([...fixed, ...inputs.map((input) => batchOf(input, start))]);
+        const outputs = compiled.run([
+          ...fixed,
+          ...inputs.map((input) => batchOf(input, start, batchRows)),
+        ]);
         for (const [i, output] of outputs.entries()) {
-          const width = output.size / BATCH_ROWS;
+          const width = output.size / batchRows;
           const { values } = (results[outputNames[i]!] ??= {
             shape: [rows, ...output.shape.slice(1)],
             values: new Float32Array(rows * width),
@@ -67,10 +72,10 @@ export function compileInference(
 }
 
 /** A graph's shapes are fixed, so the last batch is padded with zeros. */
-function batchOf({ shape, values }: FloatArray, start: number): Tensor {
+function batchOf({ shape, values }: FloatArray, start: number, batchRows: number): Tensor {
   const row = shape.slice(1);
   const width = tf.util.sizeFromShape(row);
-  const batch = new Float32Array(BATCH_ROWS * width);
-  batch.set(values.subarray(start * width, (start + BATCH_ROWS) * width));
-  return tf.tensor(batch, [BATCH_ROWS, ...row]);
+  const batch = new Float32Array(batchRows * width);
+  batch.set(values.subarray(start * width, (start + batchRows) * width));
+  return tf.tensor(batch, [batchRows, ...row]);
 }

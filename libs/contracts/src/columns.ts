@@ -23,6 +23,16 @@ export interface NamedProfile {
   profile: Profile;
 }
 
+/** Refuses a dataset that a model trained on `trainedOn` could not read. */
+export function checkReadable(table: NamedProfile, trainedOn: Profile): void {
+  const [given, wanted] = [table.profile, trainedOn].map(({ images }) =>
+    images ? 'images' : 'a table',
+  );
+  if (given !== wanted)
+    throw badInput(`${table.reference} holds ${given}, but the model reads ${wanted}.`);
+  matchColumns(featuresOf(trainedOn), table);
+}
+
 /** The position in a dataset of each column that a model reads. */
 export function matchColumns(
   wanted: readonly Pick<Column, 'name' | 'type'>[],

@@ -45,7 +45,23 @@ describe('options', () => {
 
   test('text is read by type, and defaults are filled in', () => {
     const options = resolveOptions(method, { hidden: '32, 16', learningRate: '1e-3', latent: 3 });
-    expect(options).toMatchObject({ hidden: [32, 16], learningRate: 0.001, latent: 3, epochs: 30 });
+    expect(options).toMatchObject({
+      hidden: [32, 16],
+      learningRate: 0.001,
+      latent: 3,
+      patience: 10,
+    });
+    const words = {
+      oversample: 'True',
+      scaling: 'min-max',
+      explainers: 'kernel_shap, integrated_gradients',
+    };
+    expect(resolveOptions(method, words)).toMatchObject({
+      oversample: true,
+      scaling: 'min-max',
+      explainers: ['kernel_shap', 'integrated_gradients'],
+    });
+    expect(resolveOptions(method, { explainers: '' }).explainers).toEqual([]);
   });
 
   test.each([
@@ -54,7 +70,10 @@ describe('options', () => {
     [{ epochs: 'ten' }, 'Option epochs cannot be "ten"'],
     [{ epochs: '1.5' }, 'Option epochs cannot be "1.5"'],
     [{ patience: '' }, 'Option patience cannot be ""'],
-    [{ learningRate: '0' }, 'Option learningRate cannot be "0"'],
+    [{ learningRate: '-1' }, 'Option learningRate cannot be "-1"'],
+    [{ oversample: 'maybe' }, 'Option oversample cannot be "maybe"'],
+    [{ architecture: 'vit' }, 'Option architecture cannot be "vit"'],
+    [{ hidden: '' }, 'Option hidden cannot be ""'],
     [{ hidden: '8,,8' }, 'Option hidden cannot be "8,,8"'],
   ])('%j is refused', (given, message) => {
     expect(() => resolveOptions(method, given)).toThrow(message);

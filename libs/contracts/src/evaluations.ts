@@ -44,17 +44,50 @@ export const curves = z.object({
 });
 export type Curves = z.infer<typeof curves>;
 
-export const operatingPoint = z.object({ falseAlarmRate: z.number(), alpha: z.number() });
+const rate = z.number().gt(0).lt(1);
+
+export const operatingPoint = z.object({ falseAlarmRate: rate, alpha: rate });
 export type OperatingPoint = z.infer<typeof operatingPoint>;
 
 export const DEFAULT_OPERATING_POINT: OperatingPoint = { falseAlarmRate: 0.05, alpha: 0.05 };
+
+/** A row is unfamiliar if its OOD score is above the first, and else ambiguous if its error score is above the second. */
+export const thresholds = z.object({ unfamiliar: z.number(), ambiguous: z.number() });
+export type Thresholds = z.infer<typeof thresholds>;
+
+export const verdict = z.enum(['accept', 'ambiguous', 'unfamiliar']);
+export type Verdict = z.infer<typeof verdict>;
+
+/** One row of an evaluation, with all that the version says of it. Pictures are PNG data URLs. */
+export const example = z.object({
+  /** Why this row is shown. */
+  title: z.string(),
+  id: z.string(),
+  ood: z.string().nullable(),
+  label: z.string().nullable(),
+  prediction: z.string(),
+  probability: z.number(),
+  verdict: verdict.nullable(),
+  conformalSet: z.array(z.string()).nullable(),
+  explanation: z.string().nullable(),
+  /** The columns with the largest shares of the explanation. */
+  columns: z.array(z.object({ name: z.string(), value: z.string().nullable(), share: z.number() })),
+  picture: z.string().nullable(),
+  heatMap: z.string().nullable(),
+  /** By the most probable classes. */
+  reconstructions: z.array(z.object({ class: z.string(), picture: z.string() })),
+});
+export type Example = z.infer<typeof example>;
 
 export const evaluationSummary = z.object({
   rows: z.int(),
   /** How many of the rows the version was trained or stopped on. */
   fittedRows: z.int(),
   operatingPoint,
+  /** Null with too few calibration rows for the rate. */
+  thresholds: thresholds.nullable(),
   metrics: z.array(metric),
   curves,
+  examples: z.array(example),
 });
 export type EvaluationSummary = z.infer<typeof evaluationSummary>;

@@ -10,3 +10,5 @@ export * from './methods.ts';
 export * from './names.ts';
 export * from './settings.ts';
 export * from './signals.ts';
+export * from './random.ts';
+export * from './shifts.ts';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 import { datasetOptions, profile } from './datasets.ts';
 import { errorCode } from './errors.ts';
-import { evaluatedSplit, evaluationSummary } from './evaluations.ts';
+import { evaluatedSplit, evaluationSummary, operatingPoint } from './evaluations.ts';
 import { manifest, methodOptions } from './manifests.ts';
 
 // A job reads files and writes files, all in one folder. The worker's main process fetches the
@@ -23,6 +23,7 @@ const storedTable = z.object({
   reference: z.string(),
   values: z.string(),
   index: z.string(),
+  pixels: z.string().nullable(),
   profile,
 });
 export type StoredTable = z.infer<typeof storedTable>;
@@ -36,15 +37,24 @@ const ingestJob = z.object({
 });
 export type IngestJob = z.infer<typeof ingestJob>;
 
-const trainJob = z.object({
-  kind: z.literal('train'),
+const fitting = z.object({
   method: z.string(),
   options: methodOptions,
   seed: z.int(),
   dataset: storedTable,
-  ood: z.array(storedTable),
+  base: z.object({ reference: z.string(), bundle: z.string() }).nullable(),
 });
-export type TrainJob = z.infer<typeof trainJob>;
+export type Fitting = z.infer<typeof fitting>;
+
+/** Fits, and measures one metric on the validation split. It makes no version and reads no test row. */
+const trialJob = fitting.extend({ kind: z.literal('trial'), metric: z.string() });
+export type TrialJob = z.infer<typeof trialJob>;
+
+const trainJob = fitting.extend({
+  kind: z.literal('train'),
+  ood: z.array(storedTable),
+  operatingPoint,
+});
 
 const evaluateJob = z.object({
   kind: z.literal('evaluate'),
@@ -53,10 +63,11 @@ const evaluateJob = z.object({
   dataset: storedTable,
   split: evaluatedSplit,
   ood: z.array(storedTable),
+  operatingPoint,
 });
 export type EvaluateJob = z.infer<typeof evaluateJob>;
 
-export const job = z.discriminatedUnion('kind', [ingestJob, trainJob, evaluateJob]);
+export const job = z.discriminatedUnion('kind', [ingestJob, trialJob, trainJob, evaluateJob]);
 export type Job = z.infer<typeof job>;
 
 const environment = z.object({ device: z.string(), software: z.record(z.string(), z.string()) });
@@ -64,6 +75,7 @@ export type Environment = z.infer<typeof environment>;
 
 export const jobResult = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('ingest'), profile, heldOut: profile.nullable() }),
+  z.object({ kind: z.literal('trial'), value: z.number() }),
   z.object({ kind: z.literal('train'), manifest, evaluation: evaluationSummary }),
   z.object({ kind: z.literal('evaluate'), evaluation: evaluationSummary }),
 ]);

@@ -15,6 +15,14 @@ export const LIMITS = {
   classes: 1000,
   categories: 100_000,
   pixels: 100_000_000,
+  /** Of the images in one split, as a model reads them. They are held in memory. */
+  inputValues: 500_000_000,
+  weights: 300_000_000,
+  /** Of a base, for the methods that measure distances among its training rows. */
+  baseFeatures: 2048,
+  shapColumns: 256,
+  seeds: 20,
+  trials: 200,
   oodSets: 20,
   comparedVersions: 20,
   pageSize: 1000,
@@ -22,6 +30,17 @@ export const LIMITS = {
 
 export const pastLimit = (what: string, limit: number, unit: string): CredenceError =>
   badInput(`${what} is past the limit of ${limit.toLocaleString('en-US')} ${unit}.`);
+
+/** @param shape The number of images, then the shape of each. */
+export function checkInputSize(reference: string, shape: number[]): void {
+  if (shape.reduce((product, size) => product * size, 1) <= LIMITS.inputValues) return;
+  const { message } = pastLimit(
+    `${reference}, read as ${shape.join(' x ')},`,
+    LIMITS.inputValues,
+    'values',
+  );
+  throw badInput(`${message} Train with a smaller size, or use fewer images.`);
+}
 
 export function checkUploadSize(bytes: number): void {
   if (bytes === 0) throw badInput('The file is empty.');

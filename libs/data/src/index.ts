@@ -1,11 +1,18 @@
 export { openDatabase, type Database } from './database.ts';
 export { countFittedRows } from './overlap.ts';
 export { writePredictions, type PredictedSet } from './predictions.ts';
-export { preprocessing, type Preprocessing } from './preprocessing.ts';
+export { heatMapUrl, pictureUrl } from './pictures.ts';
+export { inputShapeOf, partsOf, preprocessing, type Preprocessing } from './preprocessing.ts';
 export { decodeSafetensors, encodeSafetensors, vector, type Arrays } from './safetensors.ts';
 export {
+  firstRows,
   readLabelledSamples,
   readSamples,
   readTrainingSamples,
   type LabelledSamples,
+  type Reading,
+  type Samples,
 } from './samples.ts';
+export { textAt } from './scan.ts';
+export { perturbColumns } from './shifts/perturbation.ts';
+export { shiftedCopies } from './shifts/shifts.ts';

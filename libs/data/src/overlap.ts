@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 
-import type { StoredTable } from '@credence/contracts';
+import { rowSize, type StoredTable } from '@credence/contracts';
 
 import type { Database } from './database.ts';
 import type { Preprocessing } from './preprocessing.ts';
@@ -29,7 +29,7 @@ export async function countFittedRows(
 }
 
 function fingerprints({ inputs: { shape, values } }: Samples): string[] {
-  const width = shape[1]!;
+  const width = rowSize({ shape });
   return Array.from({ length: shape[0]! }, (_, row) =>
     hash('sha1', values.subarray(row * width, (row + 1) * width), 'base64'),
   );

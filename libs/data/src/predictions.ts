@@ -8,9 +8,11 @@ export interface PredictedSet {
   /** [rows, classes] */
   probabilities: Float64Array;
   scores: Record<string, Float64Array>;
+  /** Null where there were too few calibration rows. */
+  verdicts: string[] | null;
 }
 
-/** Writes an evaluation's file: Parquet with `id`, `ood`, `label`, each `p_CLASS` and each `score_NAME`. */
+/** Writes an evaluation's file: Parquet with `id`, `ood`, `label`, `verdict`, each `p_CLASS` and each `score_NAME`. */
 export async function writePredictions(
   db: Database,
   path: string,
@@ -21,13 +23,18 @@ export async function writePredictions(
   const numbers = [...probabilityColumns(classes), ...scoreNames.map((name) => `score_${name}`)];
   await db.query(`
     CREATE OR REPLACE TABLE predictions (
-      id VARCHAR, ood VARCHAR, label VARCHAR, ${numbers.map((name) => `${identifier(name)} DOUBLE`).join()}
+      id VARCHAR, ood VARCHAR, label VARCHAR, verdict VARCHAR, ${numbers.map((name) => `${identifier(name)} DOUBLE`).join()}
     )
   `);
   const appender = await db.connection.createAppender('predictions');
-  for (const { ood, keys, labels, probabilities, scores } of sets) {
+  for (const { ood, keys, labels, probabilities, scores, verdicts } of sets) {
     for (const [row, key] of keys.entries()) {
-      for (const text of [key, ood, labels ? classes[labels[row]!]! : null]) {
+      for (const text of [
+        key,
+        ood,
+        labels ? classes[labels[row]!]! : null,
+        verdicts?.[row] ?? null,
+      ]) {
         if (text === null) appender.appendNull();
         else appender.appendVarchar(text);
       }

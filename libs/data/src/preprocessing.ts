@@ -16,20 +16,35 @@ const shared = {
 };
 
 const feature = z.discriminatedUnion('type', [
-  /** One input, standardised. A missing value becomes the mean. */
-  z.object({ type: z.literal('number'), ...shared, mean: z.number(), scale: z.number() }),
+  /** One input. A missing value becomes the mean. `scale` is the standard deviation. */
+  z.object({
+    type: z.literal('number'),
+    ...shared,
+    mean: z.number(),
+    scale: z.number(),
+    /** Absent in bundles of format 1. A continuous column has more than two values. */
+    range: z.object({ min: z.number(), width: z.number(), continuous: z.boolean() }).optional(),
+  }),
   /** An input per category, then one for any other value, so that an unseen one stands out. */
   z.object({ type: z.literal('text'), ...shared, categories: z.array(z.string()) }),
 ]);
 export type Feature = z.infer<typeof feature>;
 
-export const preprocessing = z.object({ features: z.array(feature) });
+export const preprocessing = z.object({
+  /** Empty for images. */
+  features: z.array(feature),
+  /** `min-max` brings the training values to [0, 1], and gives a text column one input: its category's number. */
+  scaling: z.enum(['standard', 'min-max']).default('standard'),
+  /** The height, width and channels to which images are brought. Null for a table. */
+  image: z.tuple([z.int(), z.int(), z.int()]).nullable().default(null),
+});
 export type Preprocessing = z.infer<typeof preprocessing>;
 
 /** @param cells The training split of each column. */
 export function fitPreprocessing(
   columns: Pick<Column, 'name'>[],
   cells: ColumnValues[],
+  scaling: Preprocessing['scaling'] = 'standard',
 ): Preprocessing {
   const features = columns.map(({ name }, i): Feature => {
     const values = cells[i]!;
@@ -41,9 +56,28 @@ export function fitPreprocessing(
     }
     const flagsMissing = values.includes(NaN);
     const present = flagsMissing ? values.filter((value) => !Number.isNaN(value)) : values;
-    return { type: 'number', name, flagsMissing, ...meanAndScale(present) };
+    return {
+      type: 'number',
+      name,
+      flagsMissing,
+      ...meanAndScale(present),
+      range: rangeOf(present),
+    };
   });
-  return { features };
+  return { features, scaling, image: null };
+}
+
+function rangeOf(values: Float64Array): { min: number; width: number; continuous: boolean } {
+  let [min = 0, max = min] = values.subarray(0, 1);
+  for (const value of values) {
+    if (value < min) min = value;
+    else if (value > max) max = value;
+  }
+  return {
+    min,
+    width: max - min || 1,
+    continuous: values.some((value) => value > min && value < max),
+  };
 }
 
 function meanAndScale(values: Float64Array): { mean: number; scale: number } {
@@ -63,31 +97,75 @@ function softenTails(value: number): number {
   return excess > 0 ? Math.sign(value) * (LINEAR_WITHIN + Math.log1p(excess)) : value;
 }
 
-const widthOf = (each: Feature): number =>
-  (each.type === 'number' ? 1 : each.categories.length + 1) + Number(each.flagsMissing);
+/** How many inputs each feature has. */
+export const widthsOf = ({ features, scaling }: Preprocessing): number[] =>
+  features.map(
+    (each) =>
+      (each.type === 'text' && scaling === 'standard' ? each.categories.length + 1 : 1) +
+      Number(each.flagsMissing),
+  );
+
+/** The shape of one encoded row. */
+export const inputShapeOf = (reading: Preprocessing): number[] =>
+  reading.image ?? [widthsOf(reading).reduce((sum, width) => sum + width, 0)];
+
+/** For each input, the column or the pixel that it comes from. */
+export function partsOf(reading: Preprocessing): Int32Array {
+  if (!reading.image)
+    return Int32Array.from(
+      widthsOf(reading).flatMap((width, column) => Array.from({ length: width }, () => column)),
+    );
+  const [height, width, channels] = reading.image;
+  return Int32Array.from({ length: height * width * channels }, (_, i) => Math.floor(i / channels));
+}
 
 /** Turns a column of cells for each feature into a network's input: [rows, inputs]. */
-export function encode({ features }: Preprocessing, cells: ColumnValues[]): FloatArray {
+export function encode(reading: Preprocessing, cells: ColumnValues[]): FloatArray {
   const rows = cells[0]!.length;
-  const width = features.reduce((sum, each) => sum + widthOf(each), 0);
+  const widths = widthsOf(reading);
+  const [width] = inputShapeOf(reading) as [number];
   const values = new Float32Array(rows * width);
+  const minMax = reading.scaling === 'min-max';
   let offset = 0;
-  for (const [i, each] of features.entries()) {
-    const find = categoryFinder(each.type === 'text' ? each.categories : []);
-    const last = widthOf(each) - 1;
+  for (const [i, each] of reading.features.entries()) {
+    const write =
+      each.type === 'number'
+        ? numberWriter(each, minMax, values)
+        : categoryWriter(each, minMax, values);
     for (let row = 0, at = offset; row < rows; row++, at += width) {
       const cell = cells[i]![row]!;
-      if (isMissing(cell)) {
-        // With no flag of its own, a missing category counts as an unseen one.
-        if (each.flagsMissing || each.type === 'text') values[at + last] = 1;
-      } else if (each.type === 'number') {
-        values[at] = softenTails((Number(cell) - each.mean) / each.scale);
-      } else {
-        const category = find(cell);
-        values[at + (category === -1 ? each.categories.length : category)] = 1;
-      }
+      const missing = isMissing(cell);
+      if (missing && each.flagsMissing) values[at + widths[i]! - 1] = 1;
+      write(missing ? null : cell, at);
     }
-    offset += last + 1;
+    offset += widths[i]!;
   }
   return { shape: [rows, width], values };
+}
+
+type Writer = (cell: string | number | null, at: number) => void;
+
+function numberWriter(
+  { mean, scale, range }: Extract<Feature, { type: 'number' }>,
+  minMax: boolean,
+  values: Float32Array,
+): Writer {
+  const [origin, unit] = minMax ? [range!.min, range!.width] : [mean, scale];
+  return (cell, at) => (values[at] = softenTails((Number(cell ?? mean) - origin) / unit));
+}
+
+function categoryWriter(
+  { categories, flagsMissing }: Extract<Feature, { type: 'text' }>,
+  minMax: boolean,
+  values: Float32Array,
+): Writer {
+  const find = categoryFinder(categories);
+  return (cell, at) => {
+    // With no flag of its own, a missing category counts as an unseen one.
+    if (cell === null && flagsMissing) return;
+    const found = cell === null ? -1 : find(cell);
+    const category = found === -1 ? categories.length : found;
+    if (minMax) values[at] = category / Math.max(1, categories.length - 1);
+    else values[at + category] = 1;
+  };
 }

@@ -5,6 +5,8 @@ import { hashKeyOf, readIndex, shuffleOf, type RowIndex } from './row-index.ts';
 import { gatherColumns, type ColumnValues } from './scan.ts';
 
 export interface Rows {
+  /** Each row's position in the stored table. */
+  positions: Uint32Array;
   /** The columns that were asked for, in that order. */
   columns: ColumnValues[];
   /** A function, because training has no use for millions of strings. */
@@ -15,7 +17,7 @@ export interface Rows {
 export async function readRows(
   db: Database,
   table: StoredTable,
-  positions: number[],
+  wantedColumns: number[],
   splits: readonly Split[],
 ): Promise<Rows> {
   const { rows, keyColumn } = table.profile;
@@ -24,17 +26,21 @@ export async function readRows(
   const places = new Int32Array(rows).fill(-1);
   for (let place = 0; place < chosen.length; place++) places[chosen[place]!] = place;
 
-  const wanted = keyColumn === null ? positions : [...positions, keyColumn];
+  const wanted = keyColumn === null ? wantedColumns : [...wantedColumns, keyColumn];
   const typed = wanted.map((position) => ({
     position,
     type: table.profile.columns[position]!.type,
   }));
-  const columns = await gatherColumns(db, stored(table.values), typed, {
-    rows: chosen.length,
-    places,
-  });
+  const columns =
+    typed.length === 0
+      ? []
+      : await gatherColumns(db, stored(table.values), typed, { rows: chosen.length, places });
   const ids = keyColumn === null ? undefined : (columns.pop() as string[]);
-  return { columns, keys: () => ids ?? Array.from(chosen, (row) => hashKeyOf(index, row)) };
+  return {
+    positions: chosen,
+    columns,
+    keys: () => ids ?? Array.from(chosen, (row) => hashKeyOf(index, row)),
+  };
 }
 
 function shuffledRows(index: RowIndex, splits: readonly Split[]): Uint32Array {

@@ -1,7 +1,8 @@
-import { SPLITS } from '@credence/contracts';
+import { sliceRows, SPLITS } from '@credence/contracts';
 import { afterAll, describe, expect, test } from 'vitest';
 
-import { ingest, scratchPath } from '../../../test/support/files.ts';
+import { ingest, scratchPath, zip } from '../../../test/support/files.ts';
+import { flat } from '../../../test/support/images.ts';
 import { patients } from '../../../test/support/tables.ts';
 import { categoryFinder } from './categories.ts';
 import {
@@ -64,6 +65,50 @@ describe("a table is read through the model's preprocessing", () => {
   });
 });
 
+test('min-max scaling gives a column one input, and an unseen category the next number', async () => {
+  const table = await ingest('x,colour\n2,blue');
+  const { inputs } = await readSamples(db, table, { ...preprocessing, scaling: 'min-max' });
+  expect([...inputs.values]).toEqual([0.5, 0, 2]);
+});
+
+describe("images are read in the model's shape", async () => {
+  const table = await ingest(
+    zip({
+      'red.png': await flat([255, 0, 0], 6, 3).png().toBuffer(),
+      'grey.png': await flat([51, 51, 51], 2).png().toBuffer(),
+    }),
+  );
+  const read = async (image) => (await readSamples(db, table, { features: [], image })).inputs;
+
+  test.each([
+    [1, [[0.2], [0.299]]],
+    [
+      3,
+      [
+        [0.2, 0.2, 0.2],
+        [1, 0, 0],
+      ],
+    ],
+  ])('with %i channels', async (channels, colours) => {
+    for (const side of [2, 5]) {
+      const inputs = await read([side, side, channels]);
+      const rows = [0, 1]
+        .map((row) => Array.from(sliceRows(inputs, row, row + 1).values))
+        .toSorted((a, b) => a[0] - b[0]);
+      expect(inputs.shape).toEqual([2, side, side, channels]);
+      expect(rows).toEqual(
+        colours.map((colour) =>
+          Array.from({ length: side ** 2 }, () => colour.map(Math.fround)).flat(),
+        ),
+      );
+    }
+  });
+
+  test('unless they would not fit in memory', async () => {
+    await expect(read([20_000, 20_000, 1])).rejects.toThrow('Train with a smaller size');
+  });
+});
+
 test('a boolean is found whether it is written as a word or a number', () => {
   const find = categoryFinder(['false', 'true']);
   expect([find('TRUE'), find(0), find('maybe')]).toEqual([1, 0, -1]);
@@ -101,13 +146,13 @@ test('predictions are stored by key, with a column for each class and score', as
     path,
     ['A', 'a', 'it\'s "x"'],
     [
-      { ...set, ood: null, keys: ['k'], labels: Int32Array.of(1) },
+      { ...set, ood: null, keys: ['k'], labels: Int32Array.of(1), verdicts: ['accept'] },
       { ...set, ood: 'far@1', keys: ['k'] },
     ],
   );
   const numbers = { p_A: 0.5, 'p_a#1': 0.25, 'p_it\'s "x"': 0.25, score_doubt: 3 };
   expect(await db.query('FROM read_parquet(?)', [path])).toEqual([
-    { id: 'k', ood: null, label: 'a', ...numbers },
-    { id: 'k', ood: 'far@1', label: null, ...numbers },
+    { id: 'k', ood: null, label: 'a', verdict: 'accept', ...numbers },
+    { id: 'k', ood: 'far@1', label: null, verdict: null, ...numbers },
   ]);
 });

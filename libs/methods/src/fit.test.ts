@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 
 import { traced } from '@credence/compute';
-import { SPLITS } from '@credence/contracts';
+import { DEFAULT_OPERATING_POINT, SPLITS } from '@credence/contracts';
 import { openDatabase } from '@credence/data';
 import { afterAll, expect, test } from 'vitest';
 
-import { ingest, scratchPath } from '../../../test/support/files.ts';
+import { ingest, scratchPath, zip } from '../../../test/support/files.ts';
+import { bars } from '../../../test/support/images.ts';
 import { patients } from '../../../test/support/tables.ts';
 import { readIndex } from '../../data/src/row-index.ts';
 import { evaluateBundle, fitBundle, packBundle, unpackBundle } from './index.ts';
@@ -14,6 +15,7 @@ const db = await openDatabase();
 afterAll(() => db[Symbol.dispose]());
 const workbench = { db, executor: traced };
 
+const operatingPoint = DEFAULT_OPERATING_POINT;
 const dataset = await ingest(patients(3000), { label: 'state' });
 const job = { dataset, method: 'reconstruction-net', options: { epochs: 15 }, seed: 1 };
 const bundle = await fitBundle(workbench, job);
@@ -23,7 +25,7 @@ async function measure(model, oodCsv, target = scratchPath()) {
   const { metrics } = await evaluateBundle(
     workbench,
     model,
-    { trainedOn: dataset, dataset, split: 'test', ood },
+    { trainedOn: dataset, dataset, split: 'test', ood, operatingPoint },
     target,
   );
   return (name) =>
@@ -80,7 +82,7 @@ test('a bundle of format 1 still gives the figures that it gave when it was stor
   const { metrics } = await evaluateBundle(
     workbench,
     stored,
-    { trainedOn: dataset, dataset: fresh, split: 'all', ood: [] },
+    { trainedOn: dataset, dataset: fresh, split: 'all', ood: [], operatingPoint },
     scratchPath(),
   );
   const value = (name) => metrics.find((each) => each.name === name).value;
@@ -89,4 +91,102 @@ test('a bundle of format 1 still gives the figures that it gave when it was stor
     0.05,
     0.995,
   ]);
+});
+
+test('a bundle of format 1 can be a base', async () => {
+  const stored = unpackBundle(readFileSync(new URL('../fixtures/format-1.zip', import.meta.url)));
+  const near = await fitBundle(workbench, {
+    ...job,
+    method: 'knn',
+    options: {},
+    base: { reference: 'old@1', bundle: stored },
+  });
+  expect(unpackBundle(packBundle(near)).manifest).toMatchObject({
+    format: 2,
+    scores: ['knn', 'aleatoric', 'distributional'],
+  });
+  expect(near.calibration.scores.knn.at(-1)).toBeGreaterThan(0);
+});
+
+const summaryOf = (model, table = dataset, ood = []) =>
+  evaluateBundle(
+    workbench,
+    model,
+    { trainedOn: table, dataset: table, split: 'test', ood, operatingPoint },
+    scratchPath(),
+  );
+
+test('with no OOD data, the built-in shifts give an OOD result that rises with their severity', async () => {
+  const { metrics } = await summaryOf(bundle);
+  const aurocs = metrics.filter(({ name, score }) => name === 'ood_auroc' && score === 'novelty');
+  expect(aurocs.map(({ ood }) => ood)).toEqual(
+    ['shifted', 'rescaled', 'shuffled'].flatMap((kind) =>
+      [1, 2, 3].map((severity) => `${kind}:${severity}`),
+    ),
+  );
+  for (const i of [0, 3, 6]) expect(aurocs[i + 2].low).toBeGreaterThan(aurocs[i].value);
+});
+
+test('explanations find a perturbed column, and are measured beside the baselines and chance', async () => {
+  const options = {
+    epochs: 15,
+    scaling: 'min-max',
+    oversample: true,
+    explainers: ['integrated_gradients', 'kernel_shap'],
+  };
+  const { metrics, examples } = await summaryOf(await fitBundle(workbench, { ...job, options }));
+  const top = Object.fromEntries(
+    metrics.filter(({ name }) => name === 'explanation_top1').map((each) => [each.score, each]),
+  );
+  expect(Object.keys(top)).toEqual(['standardised', 'weighted', ...options.explainers, 'chance']);
+  expect(top.chance.value).toBe(0.25);
+  expect(top.standardised.low).toBeGreaterThan(0.25);
+  expect(examples[2]).toMatchObject({
+    title: 'Least familiar',
+    verdict: 'unfamiliar',
+    explanation: 'standardised',
+  });
+  expect(examples[2].columns.reduce((sum, { share }) => sum + share, 0)).toBeCloseTo(1, 5);
+});
+
+test('post-hoc methods stack, keep their base as it is, and keep its scores', async () => {
+  let stacked = bundle;
+  for (const method of ['temperature-scaling', 'knn', 'temperature-scaling'])
+    stacked = await fitBundle(workbench, {
+      ...job,
+      method,
+      options: {},
+      base: { reference: 'base@1', bundle: stacked },
+    });
+  expect(stacked.model.weights).toMatchObject(bundle.model.weights);
+  expect(stacked.manifest).toMatchObject({
+    errorScore: 'one_minus_max_p',
+    oodScore: 'knn',
+    explanations: bundle.manifest.explanations,
+  });
+  expect(stacked.calibration.scores.novelty).toEqual(bundle.calibration.scores.novelty);
+  // The first temperature left nothing for the second to do.
+  expect(stacked.model.weights['stage3/temperature'].values[0]).toBeCloseTo(1, 2);
+});
+
+test('on images it learns, notices other images of any size, and shows where it doubts', async () => {
+  const pictures = await ingest(zip(await bars(400)));
+  const crosses = await ingest(zip(await bars(40, { side: 20, kinds: ['cross'] })));
+  const options = { epochs: 8, explainers: ['integrated_gradients'] };
+  const model = await fitBundle(workbench, { ...job, dataset: pictures, options });
+  expect(model.manifest.options).toMatchObject({ architecture: 'cnn', size: 12 });
+  const { metrics, examples } = await summaryOf(model, pictures, [crosses]);
+  const value = (name, ood = null) =>
+    metrics.find(
+      (each) => each.name === name && each.ood === ood && [null, 'novelty'].includes(each.score),
+    ).value;
+  expect(value('accuracy')).toBe(1);
+  for (const ood of [crosses.reference, 'noise:3', 'blur:3', 'contrast:3', 'rotation:1'])
+    expect(value('ood_auroc', ood)).toBeGreaterThan(0.9);
+  const png = expect.stringMatching(/^data:image\/png;base64,/);
+  expect(examples.at(-1)).toMatchObject({
+    verdict: 'unfamiliar',
+    heatMap: png,
+    reconstructions: [{ picture: png }, { picture: png }],
+  });
 });

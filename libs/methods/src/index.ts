@@ -1,4 +1,5 @@
 export { packBundle, unpackBundle, type Bundle } from './bundle.ts';
 export { describeMethods } from './catalogue.ts';
-export { evaluateBundle } from './evaluate.ts';
-export { fitBundle, type Workbench } from './fit.ts';
+export { evaluateBundle, validateBundle } from './evaluation/evaluate.ts';
+export { createPredictor } from './predictor.ts';
+export { fitBundle, type Workbench } from './training/fit.ts';

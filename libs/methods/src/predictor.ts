@@ -1,33 +1,54 @@
-import { compileInference, type Executor, type Model } from '@credence/compute';
-import { CredenceError, type FloatArray } from '@credence/contracts';
+import { compileInference, type Executor, type Tensor } from '@credence/compute';
+import { CredenceError, type FloatArray, type NamedArrays } from '@credence/contracts';
+import { inputShapeOf } from '@credence/data';
 import type { Predictions } from '@credence/metrics';
 
-import type { Method } from './method.ts';
+import type { Bundle } from './bundle.ts';
+import { classify } from './classifier.ts';
+import type { Observed, Prediction } from './method.ts';
 
-export interface Predictor extends Disposable {
-  predict(inputs: FloatArray): Predictions;
+/** A version that may not have been calibrated yet. */
+export type Fitted = Omit<Bundle, 'calibration'>;
+
+export interface Runner<Result> extends Disposable {
+  run(inputs: FloatArray): Result;
 }
 
-export function createPredictor(
+/** Compiles a function of a version's predictions. */
+export function compileRunner(
   executor: Executor,
-  method: Method,
-  model: Model,
-  width: number,
-): Predictor {
-  const inference = compileInference(executor, model, [[width]], (forward, x) => {
-    const { logits, scores } = method.predict(forward, x);
-    return { logits, ...scores };
+  { manifest, model, preprocessing }: Fitted,
+  fn: (predict: (x: Tensor) => Prediction, x: Tensor) => Observed,
+): Runner<NamedArrays> {
+  const inference = compileInference(executor, model, [inputShapeOf(preprocessing)], (forward, x) =>
+    fn((rows) => classify(manifest, forward, rows), x),
+  );
+  return {
+    run(inputs) {
+      const outputs = inference.run(model.weights, inputs);
+      if (Object.values(outputs).every(({ values }) => values.every(Number.isFinite)))
+        return outputs;
+      throw new CredenceError(
+        'DIVERGED',
+        'The model overflowed on some rows. Train it with a lower learningRate.',
+      );
+    },
+    [Symbol.dispose]: () => inference[Symbol.dispose](),
+  };
+}
+
+export function createPredictor(executor: Executor, fitted: Fitted): Runner<Predictions> {
+  const runner = compileRunner(executor, fitted, (predict, x) => {
+    const { logits, scores } = predict(x);
+    return {
+      logits,
+      ...Object.fromEntries(fitted.manifest.scores.map((name) => [name, scores[name]!()])),
+    };
   });
   return {
-    predict(inputs) {
-      const outputs = inference.run(model.weights, inputs);
-      if (!Object.values(outputs).every(({ values }) => values.every(Number.isFinite))) {
-        throw new CredenceError(
-          'DIVERGED',
-          'The model overflowed on some rows. Train it with a lower learningRate.',
-        );
-      }
-      const { logits, ...scores } = outputs;
+    ...runner,
+    run(inputs) {
+      const { logits, ...scores } = runner.run(inputs);
       return {
         classes: logits!.shape[1]!,
         probabilities: softmax(logits!),
@@ -36,7 +57,6 @@ export function createPredictor(
         ),
       };
     },
-    [Symbol.dispose]: () => inference[Symbol.dispose](),
   };
 }
 

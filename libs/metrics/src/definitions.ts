@@ -2,8 +2,8 @@ export interface MetricDefinition {
   title: string;
   /** `target` is for metrics that should match the operating point. */
   better: 'higher' | 'lower' | 'target';
-  /** What is judged: the predictions, a score's ranking of mistakes, or its ranking of an OOD set. */
-  group: 'prediction' | 'error' | 'ood' | 'operating-point';
+  /** What is judged: the predictions, a score's ranking of mistakes, its ranking of an OOD set, and so on. */
+  group: 'prediction' | 'error' | 'ood' | 'explanation' | 'operating-point';
   description: string;
 }
 
@@ -23,6 +23,13 @@ const operating = define('operating-point');
 
 const sigmaRisk = (sigma: number): MetricDefinition =>
   error(`σ-risk ${sigma}`, 'lower', `The error rate of rows whose scaled score is below ${sigma}.`);
+
+const topK = (k: number, among = ''): MetricDefinition =>
+  define('explanation')(
+    `Top ${k}${among && `,${among}`}`,
+    'higher',
+    `How often a perturbed${among} column ranks in the explanation's top ${k}.`,
+  );
 
 /** In the order in which they are shown. */
 export const METRICS = {
@@ -50,10 +57,34 @@ export const METRICS = {
   ood_auroc: ood('OOD AUROC', 'higher', 'How often an OOD row scores above a familiar one.'),
   ood_aupr: ood('OOD AUPR', 'higher', "Average precision for OOD rows. Depends on the set's size."),
   ood_fpr95: ood('FPR at 95%', 'lower', 'Familiar rows flagged when 95% of OOD rows are caught.'),
+  ood_caught: ood('Caught', 'higher', 'OOD rows whose verdict is unfamiliar.'),
+
+  explanation_top1: topK(1),
+  explanation_top3: topK(3),
+  explanation_top5: topK(5),
+  explanation_top1_continuous: topK(1, ' continuous'),
+  explanation_top3_continuous: topK(3, ' continuous'),
+  explanation_top5_continuous: topK(5, ' continuous'),
 
   coverage: operating('Coverage', 'target', 'How often the conformal set holds the true class.'),
   set_size: operating('Set size', 'lower', 'The mean number of classes in the conformal set.'),
+  aps_coverage: operating(
+    'APS coverage',
+    'target',
+    'The same for adaptive sets, which grow on hard rows.',
+  ),
+  aps_set_size: operating(
+    'APS set size',
+    'lower',
+    'The mean number of classes in the adaptive set.',
+  ),
   false_alarm_rate: operating('False alarms', 'target', 'Familiar rows flagged as unfamiliar.'),
+  ambiguous_rate: operating('Ambiguous', 'target', 'Familiar rows whose verdict is ambiguous.'),
+  accepted_error: operating(
+    'Accepted error',
+    'lower',
+    'The error rate of rows whose verdict is accept.',
+  ),
 } satisfies Record<string, MetricDefinition>;
 
 export type MetricName = keyof typeof METRICS;

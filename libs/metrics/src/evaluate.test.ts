@@ -17,6 +17,7 @@ function measure(rows, ood = [0], calibration = rows) {
   const operation = {
     calibration: calibrate(predictionsOf(calibration)),
     operatingPoint: { falseAlarmRate: 0.05, alpha: 0.1 },
+    errorScore: 's',
     oodScore: 's',
   };
   const { metrics, curves } = evaluate(
@@ -208,7 +209,11 @@ describe('properties', () => {
     await fc.assert(
       fc.property(rowLists, oodLists, (rows, ood) => {
         const { curves, ...metrics } = measure(rows, ood);
-        expect(Object.keys(metrics)).toEqual(expect.arrayContaining(Object.keys(METRICS)));
+        expect(Object.keys(metrics)).toEqual(
+          expect.arrayContaining(
+            Object.keys(METRICS).filter((name) => METRICS[name].group !== 'explanation'),
+          ),
+        );
         const sound = ({ value, low, high, reason }) =>
           [value, low, high].every((each) =>
             each === null ? reason !== null : Number.isFinite(each),

@@ -1,7 +1,8 @@
 import type { Curves, Metric } from '@credence/contracts';
 
+import type { Operation } from './calibration.ts';
 import { predictionMeasures } from './classification.ts';
-import { conformalSets, falseAlarmRate, type Operation } from './conformal.ts';
+import { conformalSets } from './conformal.ts';
 import { histogram, riskCoverage } from './curves.ts';
 import { METRICS } from './definitions.ts';
 import { errorMeasures, sigmaRisks } from './errors.ts';
@@ -14,6 +15,7 @@ import {
   type Scores,
 } from './predictions.ts';
 import { sum } from './summaries.ts';
+import { caughtResult, verdictResults } from './verdicts.ts';
 
 /**
  * Every metric and curve of a classifier, from its predictions alone. Each set needs a row.
@@ -31,7 +33,7 @@ export function evaluate(
   return {
     metrics: [
       ...inDisplayOrder(familiarResults(predictions, wrong, operation), null),
-      ...sets.flatMap(([ood, set]) => inDisplayOrder(oodResults(predictions.scores, set), ood)),
+      ...sets.flatMap(([ood, set]) => oodMetrics(predictions.scores, ood, set, operation)),
     ],
     curves: {
       riskCoverage: scores.map(([score, values]) => ({ score, ...riskCoverage(values, wrong) })),
@@ -41,6 +43,13 @@ export function evaluate(
     },
   };
 }
+
+export const oodMetrics = (
+  familiar: Scores,
+  name: string,
+  ood: Scores,
+  operation: Operation,
+): Metric[] => inDisplayOrder([...oodResults(familiar, ood), caughtResult(ood, operation)], name);
 
 function familiarResults(
   predictions: LabelledPredictions,
@@ -52,14 +61,14 @@ function familiarResults(
   const measures = [
     ...predictionMeasures(predictions, wrong),
     ...errorMeasures(predictions, wrong),
-    ...conformal.measures,
+    ...conformal.flatMap((each) => each.measures),
   ];
   return [
     { name: 'accuracy', score: null, ...wilson(rows - sum(wrong), rows) },
     ...bootstrap(measures, [rows], resamplesFor(rows * predictions.classes)),
     ...sigmaRisks(predictions, wrong),
-    ...conformal.results,
-    falseAlarmRate(predictions, operation),
+    ...conformal.flatMap((each) => each.results),
+    ...verdictResults(predictions.scores, wrong, operation),
   ];
 }
 

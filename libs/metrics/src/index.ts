@@ -1,8 +1,12 @@
-export { calibrate, type Calibration } from './conformal.ts';
+export { calibrate, type Calibration, type Operation } from './calibration.ts';
+export { conformalSet } from './conformal.ts';
 export { METRICS, type MetricDefinition, type MetricName } from './definitions.ts';
-export { evaluate } from './evaluate.ts';
+export { evaluate, oodMetrics } from './evaluate.ts';
+export { explanationMetrics } from './explanations.ts';
+export { thresholdsOf, verdictsOf } from './verdicts.ts';
 export {
   predictedClass,
+  probabilitiesOf,
   type LabelledPredictions,
   type Predictions,
   type Scores,

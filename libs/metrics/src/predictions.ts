@@ -30,11 +30,14 @@ export const mistakes = (predictions: LabelledPredictions): Uint8Array =>
     Number(predictedClass(predictions, row) !== label),
   );
 
+/** @param values [rows, classes] */
+export const ofTrueClass = (
+  values: Float64Array,
+  { classes, labels }: LabelledPredictions,
+): Float64Array => Float64Array.from(labels, (label, row) => values[row * classes + label]!);
+
 export const trueClassProbabilities = (predictions: LabelledPredictions): Float64Array =>
-  Float64Array.from(
-    predictions.labels,
-    (label, row) => predictions.probabilities[row * predictions.classes + label]!,
-  );
+  ofTrueClass(predictions.probabilities, predictions);
 
 /** Sorts rows by their contents, so that neither sums nor resamples depend on their order. */
 export function inCanonicalOrder(predictions: LabelledPredictions): LabelledPredictions {

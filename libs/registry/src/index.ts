@@ -8,6 +8,15 @@ export { compareVersions, type Comparison } from './evaluations/compare.ts';
 export { evaluateVersion } from './evaluations/request.ts';
 export type * as Row from './generated/client.ts';
 export { EvaluatedSplit, Role, RunKind, RunStatus } from './generated/enums.ts';
+export { bestTrial } from './groups/decide.ts';
+export {
+  cancelGroup,
+  getGroup,
+  statusOfGroup,
+  summariseGroup,
+  type MetricSummary,
+} from './groups/groups.ts';
+export { trainGroup } from './groups/train.ts';
 export { trainModel } from './models/train.ts';
 export {
   getModelVersion,

@@ -1,4 +1,5 @@
 import { sweepUploads } from './datasets/uploads.ts';
+import { decideSearches } from './groups/decide.ts';
 import type { Registry } from './registry.ts';
 import { WAITING } from './runs/attempt.ts';
 import { ATTEMPTS, silentSince } from './runs/queue.ts';
@@ -6,11 +7,15 @@ import { UNFINISHED } from './runs/runs.ts';
 
 const INTERVAL_MS = 3000;
 
-/** Clears up after workers that died and uploads that are spent. Any number of processes may run it. */
+/** Clears up after workers that died and uploads that are spent, and moves searches on. Any number of processes may run it. */
 export async function startUpkeep(registry: Registry): Promise<Disposable> {
   await registry.queue.onAbandoned((id) => failAbandoned(registry, id));
   return setInterval(() => {
-    Promise.all([releaseSilentRuns(registry), sweepUploads(registry)]).catch(registry.report);
+    Promise.all([
+      releaseSilentRuns(registry),
+      sweepUploads(registry),
+      decideSearches(registry),
+    ]).catch(registry.report);
   }, INTERVAL_MS);
 }
 

@@ -1,4 +1,5 @@
 import { Client } from '@credence/client';
+import { trainGroup } from '@credence/registry';
 import { describe, expect, test } from 'vitest';
 
 import { adminKey, keyHolder, post, url } from '../../../../test/support/api.ts';
@@ -17,6 +18,16 @@ const users = Object.fromEntries(
 const outsider = await keyHolder('ADMIN', 'elsewhere');
 await work(await submitDataset(users.ADMIN, 'patients'));
 const { id } = await work(await submitTraining(users.ADMIN));
+
+const { id: group } = await trainGroup(users.ADMIN, {
+  project: 'default',
+  model: 'risk',
+  dataset: 'patients',
+  seed: 0,
+  seeds: 1,
+  ood: [],
+  chooseBy: 'nll',
+});
 
 const ERRORS = '{ userErrors { code } }';
 /** For each operation: a use of it, and the least role that may. */
@@ -47,6 +58,12 @@ const OPERATIONS = {
     'CONTRIBUTOR',
   ],
   runCancel: [`mutation { runCancel(id: "${id}") ${ERRORS} }`, 'CONTRIBUTOR'],
+  runGroup: [`{ runGroup(id: "${group}") { status metrics { mean } } }`, 'VIEWER'],
+  runGroupTrain: [
+    `mutation { runGroupTrain(input: { model: "risk", dataset: "patients" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  runGroupCancel: [`mutation { runGroupCancel(id: "${group}") ${ERRORS} }`, 'CONTRIBUTOR'],
   auditEvents: ['{ auditEvents { totalCount } }', 'REVIEWER'],
   projectCreate: [`mutation { projectCreate(name: "new") ${ERRORS} }`, 'OPERATOR'],
 };
@@ -83,7 +100,7 @@ describe.each(Object.entries(OPERATIONS))('%s', (_, [query, least]) => {
         const body = await (await post(path, query, { authorization: `Bearer ${key}` })).text();
         // A run in another project is not even said to exist.
         const refused =
-          body.includes('FORBIDDEN') || (body.includes('NOT_FOUND') && query.includes(id));
+          body.includes('FORBIDDEN') || (body.includes('NOT_FOUND') && query.includes('(id: '));
         expect({ refused, failed: !refused && body.includes('"errors"') }).toEqual({
           refused: !allowed,
           failed: false,

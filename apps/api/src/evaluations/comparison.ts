@@ -20,13 +20,14 @@ import { DatasetVersion } from '../datasets/types.ts';
 import { ProjectArg } from '../graphql/common.ts';
 import type { Context } from '../graphql/context.ts';
 import { ModelVersion } from '../models/types.ts';
-import { Curves, Metric } from './types.ts';
+import { Curves, Evaluation, Metric } from './types.ts';
 
 @ObjectType()
 class ComparisonEntry {
   @Field(() => ModelVersion) version!: ModelVersion;
   @Field(() => [Metric], { description: 'Of every score.' }) metrics!: Metric[];
   @Field(() => Curves) curves!: Curves;
+  @Field(() => Evaluation, { description: 'Its newest on these rows.' }) evaluation!: Evaluation;
 }
 
 @ObjectType({

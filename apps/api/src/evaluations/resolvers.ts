@@ -1,9 +1,11 @@
+import { example } from '@credence/contracts';
 import type { Row } from '@credence/registry';
 import { Arg, Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 
 import { DatasetVersion } from '../datasets/types.ts';
 import type { Context } from '../graphql/context.ts';
 import { ModelVersion } from '../models/types.ts';
+import { Example } from './examples.ts';
 import { Evaluation, Metric } from './types.ts';
 
 @Resolver(() => Evaluation)
@@ -18,6 +20,18 @@ export class EvaluationResolver {
   ): Promise<Metric[]> {
     const metrics = await loaders.metricsOfEvaluation.load(evaluation.id);
     return names ? metrics.filter(({ name }) => names.includes(name)) : metrics;
+  }
+
+  @FieldResolver(() => [Example], {
+    description: 'A typical row, the two most doubtful, and some OOD rows.',
+  })
+  async examples(
+    @Root() evaluation: Row.Evaluation,
+    @Ctx() { loaders }: Context,
+  ): Promise<Example[]> {
+    return (await loaders.examplesOfEvaluation.load(evaluation.id)).map(({ content }) =>
+      example.parse(content),
+    );
   }
 
   @FieldResolver(() => ModelVersion)

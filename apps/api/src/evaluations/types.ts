@@ -1,3 +1,4 @@
+import { DEFAULT_OPERATING_POINT } from '@credence/contracts';
 import { EvaluatedSplit } from '@credence/registry';
 import { Field, Float, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
 
@@ -8,12 +9,13 @@ registerEnumType(EvaluatedSplit, { name: 'EvaluatedSplit' });
 @ObjectType({ description: 'A value with its 95% interval.' })
 export class Metric {
   @Field(() => String) name!: string;
-  @Field(() => String, { nullable: true, description: 'The score that it judges.' }) score!:
-    | string
-    | null;
-  @Field(() => String, { nullable: true, description: 'The OOD set that it is about.' }) ood!:
-    | string
-    | null;
+  @Field(() => String, { nullable: true, description: 'The score or explanation that it judges.' })
+  score!: string | null;
+  @Field(() => String, {
+    nullable: true,
+    description: 'The OOD dataset, or the built-in shift such as `noise:2`, that it is about.',
+  })
+  ood!: string | null;
   @Field(() => Float, { nullable: true }) value!: number | null;
   @Field(() => Float, { nullable: true }) low!: number | null;
   @Field(() => Float, { nullable: true }) high!: number | null;
@@ -53,6 +55,12 @@ class OperatingPoint {
   alpha!: number;
 }
 
+@ObjectType({ description: 'The scores above which a row gets each verdict.' })
+class Thresholds {
+  @Field(() => Float, { description: 'Of the OOD score. It is tested first.' }) unfamiliar!: number;
+  @Field(() => Float, { description: 'Of the error score.' }) ambiguous!: number;
+}
+
 @ObjectType({ description: 'A version measured on a split of a dataset, and on any OOD sets.' })
 export class Evaluation extends Stored {
   @Field(() => EvaluatedSplit) split!: EvaluatedSplit;
@@ -61,6 +69,11 @@ export class Evaluation extends Stored {
   fittedRows!: number;
   @Field(() => String, { description: 'Of the per-sample predictions.' }) sha256!: string;
   @Field(() => OperatingPoint) operatingPoint!: OperatingPoint;
+  @Field(() => Thresholds, {
+    nullable: true,
+    description: 'Null with too few calibration rows for the rate.',
+  })
+  thresholds!: Thresholds | null;
   @Field(() => Curves) curves!: Curves;
 }
 
@@ -72,4 +85,14 @@ export class MeasuringInput extends ProjectInput {
     description: 'Datasets to test as OOD sets, on every row.',
   })
   ood!: string[];
+  @Field(() => Float, {
+    defaultValue: DEFAULT_OPERATING_POINT.falseAlarmRate,
+    description: 'The share of familiar rows that may be called unfamiliar.',
+  })
+  falseAlarmRate!: number;
+  @Field(() => Float, {
+    defaultValue: DEFAULT_OPERATING_POINT.alpha,
+    description: 'How often a conformal set may miss the true class.',
+  })
+  alpha!: number;
 }

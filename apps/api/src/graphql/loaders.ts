@@ -13,6 +13,8 @@ export interface Loaders {
   evaluationsOfVersion: DataLoader<string, Row.Evaluation[]>;
   evaluationsOfRun: DataLoader<string, Row.Evaluation[]>;
   metricsOfEvaluation: DataLoader<string, Row.Metric[]>;
+  examplesOfEvaluation: DataLoader<string, Row.Example[]>;
+  runsOfGroup: DataLoader<string, Row.Run[]>;
   historyOfRun: DataLoader<string, Row.Epoch[]>;
   oodSetsOfRun: DataLoader<string, { oodSets: Row.DatasetVersion[] }>;
 }
@@ -32,6 +34,12 @@ export function createLoaders({ db }: Registry): Loaders {
     metricsOfEvaluation: many('evaluationId', (evaluationId) =>
       db.metric.findMany({ where: { evaluationId }, orderBy: { position: 'asc' } }),
     ),
+    examplesOfEvaluation: many('evaluationId', (evaluationId) =>
+      db.example.findMany({ where: { evaluationId }, orderBy: { position: 'asc' } }),
+    ),
+    runsOfGroup: many('groupId', (groupId) =>
+      db.run.findMany({ where: { groupId }, orderBy: { id: 'asc' } }),
+    ),
     historyOfRun: many('runId', (runId) =>
       db.epoch.findMany({ where: { runId }, orderBy: { epoch: 'asc' } }),
     ),
@@ -44,14 +52,17 @@ export function createLoaders({ db }: Registry): Loaders {
 type Find<T> = (keys: { in: string[] }) => Promise<T[]>;
 
 /** Batches but does not cache: a subscription keeps its loaders while the rows change. */
-function loader<Key extends string, T extends Record<Key, string>, Result>(
+function loader<Key extends string, T extends Record<Key, string | null>, Result>(
   key: Key,
   find: Find<T>,
   pick: (rows: T[]) => Result,
 ): DataLoader<string, Result> {
   return new DataLoader(
     async (keys) => {
-      const groups = Map.groupBy(await find({ in: [...new Set(keys)] }), (row): string => row[key]);
+      const groups = Map.groupBy(
+        await find({ in: [...new Set(keys)] }),
+        (row): string | null => row[key],
+      );
       return keys.map((each) => pick(groups.get(each) ?? []));
     },
     { cache: false },
@@ -61,7 +72,7 @@ function loader<Key extends string, T extends Record<Key, string>, Result>(
 const one = <T extends { id: string }>(find: Find<T>): DataLoader<string, T> =>
   loader('id', find, ([row]) => row!);
 
-const many = <Key extends string, T extends Record<Key, string>>(
+const many = <Key extends string, T extends Record<Key, string | null>>(
   key: Key,
   find: Find<T>,
 ): DataLoader<string, T[]> => loader(key, find, (rows) => rows);

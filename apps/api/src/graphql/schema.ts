@@ -11,6 +11,9 @@ import { DatasetResolver, DatasetVersionResolver } from '../datasets/resolvers.t
 import { ComparisonResolver } from '../evaluations/comparison.ts';
 import { EvaluationResolver } from '../evaluations/resolvers.ts';
 import { VersionEvaluate } from '../evaluations/version-evaluate.ts';
+import { RunGroupResolver } from '../groups/resolvers.ts';
+import { RunGroupCancel } from '../groups/run-group-cancel.ts';
+import { RunGroupTrain } from '../groups/run-group-train.ts';
 import { MethodResolver } from '../methods/catalogue.ts';
 import { ModelTrain } from '../models/model-train.ts';
 import { ModelResolver, ModelVersionResolver } from '../models/resolvers.ts';
@@ -32,6 +35,9 @@ export const schema: GraphQLSchema = buildSchemaSync({
     ModelVersionResolver,
     ProjectCreate,
     RunCancel,
+    RunGroupCancel,
+    RunGroupResolver,
+    RunGroupTrain,
     RunResolver,
     SignInLinkCreate,
     VersionEvaluate,

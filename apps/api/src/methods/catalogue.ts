@@ -14,8 +14,14 @@ class Method {
   @Field(() => GraphQLJSONObject, { description: 'A JSON Schema for each option.' })
   options!: object;
   @Field(() => GraphQLJSONObject, { description: 'A description of each score.' }) scores!: object;
-  @Field(() => String) errorScore!: string;
-  @Field(() => String) oodScore!: string;
+  @Field(() => String, { description: "`base` if it keeps its base's." }) errorScore!: string;
+  @Field(() => String, { description: "`base` if it keeps its base's." }) oodScore!: string;
+  @Field(() => Boolean, { description: 'Whether it is fitted on top of a version.' })
+  needsBase!: boolean;
+  @Field(() => GraphQLJSONObject, {
+    description: "Each preset's options, for `tables` and for `images`.",
+  })
+  presets!: object;
 }
 
 @Resolver()

@@ -8,7 +8,7 @@ import { payload } from '../graphql/payloads.ts';
 import { RunPayload } from '../runs/types.ts';
 
 @InputType()
-class ModelTrainInput extends MeasuringInput {
+export class ModelTrainInput extends MeasuringInput {
   @Field(() => String, { description: 'The model to add a version to. It is made if need be.' })
   model!: string;
   @Field(() => String, {
@@ -17,6 +17,16 @@ class ModelTrainInput extends MeasuringInput {
   })
   method?: string | null;
   @Field(() => GraphQLJSONObject, { nullable: true }) options?: Record<string, unknown> | null;
+  @Field(() => String, {
+    nullable: true,
+    description: "One of the method's presets. `options` override it.",
+  })
+  preset?: string | null;
+  @Field(() => String, {
+    nullable: true,
+    description: 'The version to build on, for a method that needs one.',
+  })
+  base?: string | null;
   @Field(() => Int, { defaultValue: 0 }) seed!: number;
 }
 

@@ -1,4 +1,4 @@
-import { formatReference } from '@credence/contracts';
+import { formatReference, manifest } from '@credence/contracts';
 import {
   getModelVersion,
   listModels,
@@ -17,7 +17,7 @@ import { NameFilter, ProjectArg, REFERENCE } from '../graphql/common.ts';
 import { connectionOf, NamedPage, VersionPage } from '../graphql/connections.ts';
 import type { Context } from '../graphql/context.ts';
 import { Run } from '../runs/types.ts';
-import { Model, ModelVersion, ModelVersionFilter } from './types.ts';
+import { Manifest, Model, ModelVersion, ModelVersionFilter } from './types.ts';
 
 const ModelConnection = connectionOf('Model', () => Model);
 const ModelVersionConnection = connectionOf('ModelVersion', () => ModelVersion);
@@ -73,6 +73,22 @@ export class ModelVersionResolver {
   @FieldResolver(() => Model)
   model(@Root() version: Row.ModelVersion, @Ctx() { loaders }: Context): Promise<Row.Model> {
     return loaders.model.load(version.modelId);
+  }
+
+  @FieldResolver(() => Manifest)
+  manifest(@Root() version: Row.ModelVersion): Manifest {
+    return manifest.parse(version.manifest);
+  }
+
+  @FieldResolver(() => ModelVersion, {
+    nullable: true,
+    description: 'The version that it was fitted on top of.',
+  })
+  base(
+    @Root() { baseId }: Row.ModelVersion,
+    @Ctx() { loaders }: Context,
+  ): Promise<Row.ModelVersion> | null {
+    return baseId === null ? null : loaders.modelVersion.load(baseId);
   }
 
   @FieldResolver(() => DatasetVersion)

@@ -9,7 +9,7 @@ export class Model extends Stored {
 }
 
 @ObjectType({ description: 'What a bundle says of itself.' })
-class Manifest {
+export class Manifest {
   @Field(() => GraphQLJSONObject) options!: object;
   @Field(() => Int) seed!: number;
   @Field(() => String) label!: string;
@@ -18,6 +18,7 @@ class Manifest {
   @Field(() => String, { description: 'The score that ranks its mistakes.' }) errorScore!: string;
   @Field(() => String, { description: 'The score that detects unfamiliar inputs.' })
   oodScore!: string;
+  @Field(() => [String], { description: 'The first is the default.' }) explanations!: string[];
 }
 
 @ObjectType({ description: 'A trained model. It never changes.' })
@@ -26,7 +27,6 @@ export class ModelVersion extends Stored {
   @Field(() => String) method!: string;
   @Field(() => String, { description: 'Of the bundle.' }) sha256!: string;
   @Field(() => GraphQLBigInt, { description: 'The size of the bundle.' }) bytes!: bigint;
-  @Field(() => Manifest) manifest!: Manifest;
 }
 
 @InputType()

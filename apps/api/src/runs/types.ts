@@ -4,6 +4,7 @@ import {
   Field,
   Float,
   GraphQLISODateTime,
+  ID,
   InputType,
   Int,
   ObjectType,
@@ -24,6 +25,12 @@ export class Run extends Stored {
   @Field(() => String, { nullable: true }) method!: string | null;
   @Field(() => GraphQLJSONObject) options!: object;
   @Field(() => Int, { nullable: true }) seed!: number | null;
+  @Field(() => ID, { nullable: true, description: 'For `runGroup`.' }) groupId!: string | null;
+  @Field(() => Float, {
+    nullable: true,
+    description: "What a trial measured: its group's `chooseBy` on the validation split.",
+  })
+  validationValue!: number | null;
   @Field(() => RunStatus) status!: RunStatus;
   @Field(() => Int, { description: 'How many times a worker has taken it.' }) attempt!: number;
   @Field(() => String, { nullable: true, description: 'What it is doing, such as `training`.' })

@@ -4,12 +4,14 @@ import {
   VersionEvaluateDocument,
   type Client,
 } from '@credence/client';
-import type { EvaluatedSplit } from '@credence/contracts';
+import type { EvaluatedSplit, OperatingPoint } from '@credence/contracts';
 import { Command } from 'commander';
 
 import { connect } from '../connect.ts';
 import {
+  alphaOption,
   detachOption,
+  falseAlarmOption,
   jsonOption,
   oodOption,
   projectOption,
@@ -18,9 +20,10 @@ import {
 } from '../options.ts';
 import { finishRun } from '../runs.ts';
 import { comparisonText } from '../terminal/comparison.ts';
+import { explanationsText } from '../terminal/explanations.ts';
 import { print } from '../terminal/output.ts';
 
-interface EvaluateOptions extends RunOptions {
+interface EvaluateOptions extends RunOptions, OperatingPoint {
   split: EvaluatedSplit;
   ood: string[];
 }
@@ -31,13 +34,15 @@ export const evaluate = new Command('evaluate')
   .argument('<dataset>')
   .addOption(splitOption().default('test'))
   .addOption(oodOption)
+  .addOption(falseAlarmOption)
+  .addOption(alphaOption)
   .addOption(projectOption)
   .addOption(detachOption)
   .addOption(jsonOption)
   .action(async (version: string, dataset: string, options: EvaluateOptions) => {
-    const { project, split, ood } = options;
+    const { project, split, ood, falseAlarmRate, alpha } = options;
     const client = connect();
-    const input = { project, version, dataset, split, ood };
+    const input = { project, version, dataset, split, ood, falseAlarmRate, alpha };
     await finishRun(
       client,
       await client.mutate(VersionEvaluateDocument, { input }),
@@ -70,6 +75,6 @@ export async function showEvaluation(
     device: run.device,
   };
   print(options, { ...result, warnings: comparison.warnings, ...evaluation }, () =>
-    comparisonText(comparison),
+    [comparisonText(comparison), explanationsText(evaluation.metrics)].filter(Boolean).join('\n\n'),
   );
 }

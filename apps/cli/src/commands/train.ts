@@ -1,10 +1,13 @@
-import { ModelTrainDocument } from '@credence/client';
-import { catalogue, quote } from '@credence/contracts';
+import { ModelTrainDocument, RunGroupTrainDocument } from '@credence/client';
+import { catalogue, LIMITS, quote, type OperatingPoint } from '@credence/contracts';
 import { Command } from 'commander';
 
 import { connect } from '../connect.ts';
+import { finishGroup } from '../groups.ts';
 import {
+  alphaOption,
   detachOption,
+  falseAlarmOption,
   jsonOption,
   oodOption,
   projectOption,
@@ -13,15 +16,21 @@ import {
   type RunOptions,
 } from '../options.ts';
 import { finishRun } from '../runs.ts';
-import { table } from '../terminal/output.ts';
+import { methodsText } from '../terminal/methods.ts';
 import { showEvaluation } from './evaluate.ts';
 
-interface TrainOptions extends RunOptions {
+interface TrainOptions extends RunOptions, OperatingPoint {
   model: string;
   method: string;
+  base?: string;
+  preset?: string;
   ood: string[];
   seed: number;
+  seeds?: number;
   set: string[];
+  search: string[];
+  trials?: number;
+  chooseBy: string;
 }
 
 export const train = new Command('train')
@@ -29,55 +38,86 @@ export const train = new Command('train')
   .argument('<dataset>', 'NAME@N, or NAME for the latest')
   .requiredOption('--model <name>', 'the model to add the version to')
   .option('--method <name>', 'one of the methods below', catalogue.defaultMethod)
+  .option('--base <version>', 'the version to build on, for a method that needs one')
+  .option('--preset <name>', '"paper" follows the ReconstructionNet paper')
+  .addOption(repeatable('--set <option=value>', "one of the method's options; a list has commas"))
   .addOption(oodOption)
+  .addOption(falseAlarmOption)
+  .addOption(alphaOption)
   .option(
     '--seed <n>',
     'fixes the first weights and the order of rows',
     wholeNumber(0, 2 ** 31 - 1),
     0,
   )
-  .addOption(repeatable('--set <option=value>', "one of the method's options; a list has commas"))
+  .option('--seeds <k>', 'train k versions, and report mean ± sd', wholeNumber(1, LIMITS.seeds))
+  .addOption(
+    repeatable(
+      '--search <option=values>',
+      'choose an option on the validation split, from a/b/c or from low..high',
+    ),
+  )
+  .option(
+    '--trials <n>',
+    'search n random points, and not the whole grid',
+    wholeNumber(1, LIMITS.trials),
+  )
+  .option('--choose-by <metric>', 'what a search picks its best trial by', 'nll')
   .addOption(projectOption)
   .addOption(detachOption)
   .addOption(jsonOption)
-  .addHelpText('after', describeMethods)
+  .addHelpText('after', () => methodsText(catalogue.methods))
   .action(async (dataset: string, options: TrainOptions) => {
-    const { project, model, method, ood, seed, set } = options;
+    const {
+      project,
+      model,
+      method,
+      base,
+      preset,
+      ood,
+      falseAlarmRate,
+      alpha,
+      seed,
+      seeds,
+      trials,
+      chooseBy,
+    } = options;
     const input = {
       project,
       dataset,
       model,
       method,
+      base,
+      preset,
       ood,
+      falseAlarmRate,
+      alpha,
       seed,
-      options: Object.fromEntries(set.map(parseSetting)),
+      options: Object.fromEntries(options.set.map((text) => parseSetting('--set', text))),
     };
-    const client = connect();
-    await finishRun(
-      client,
-      await client.mutate(ModelTrainDocument, { input }),
-      model,
-      options,
-      showEvaluation,
+    const search = Object.fromEntries(
+      options.search
+        .map((text) => parseSetting('--search', text))
+        .map(([name, values]) => [name, values.includes('..') ? values : values.split('/')]),
     );
+    const client = connect();
+    if (seeds === undefined && trials === undefined && options.search.length === 0)
+      return finishRun(
+        client,
+        await client.mutate(ModelTrainDocument, { input }),
+        model,
+        options,
+        showEvaluation,
+      );
+    const { group } = await client.mutate(RunGroupTrainDocument, {
+      input: { ...input, seeds, search, trials, chooseBy },
+    });
+    await finishGroup(client, group!.id, Object.keys(search), options);
   });
 
-function parseSetting(text: string): [string, string] {
+function parseSetting(flag: string, text: string): [string, string] {
   const at = text.indexOf('=');
   if (at < 1)
-    throw new Error(`--set takes OPTION=VALUE, such as epochs=50, but got ${quote(text)}.`);
+    throw new Error(`${flag} takes OPTION=VALUE, such as epochs=50, but got ${quote(text)}.`);
   return [text.slice(0, at), text.slice(at + 1)];
-}
-
-function describeMethods(): string {
-  return table(
-    catalogue.methods.flatMap(({ name, description, options }) => [
-      [''],
-      [`${name}: ${description}`],
-      ...Object.entries(options).map(([option, schema]) => [
-        `  ${option}=${JSON.stringify(schema.default).replaceAll(/[[\]]/g, '')}`,
-        schema.description,
-      ]),
-    ]),
-  );
 }

@@ -11,6 +11,19 @@ import { table } from './output.ts';
 
 const ARROWS: Record<string, string> = { higher: ' ↑', lower: ' ↓' };
 
+export const sectionRows = (
+  sections: ComparisonTableFragment['sections'],
+  cellText: (cell: MetricValueFragment) => string,
+): string[][] =>
+  sections.flatMap(({ title, rows }) => [
+    [''],
+    [title, ...rows[0]!.cells.map(({ score }) => (score ? `by ${score}` : ''))],
+    ...rows.map(({ name, better, cells }) => [
+      `  ${name}${ARROWS[better] ?? ''}`,
+      ...cells.map(cellText),
+    ]),
+  ]);
+
 export function comparisonText({
   dataset,
   split,
@@ -28,14 +41,7 @@ export function comparisonText({
   const body = table([
     ['', ...entries.map(({ version }) => version.reference)],
     ['', ...entries.map(({ version }) => version.method)],
-    ...sections.flatMap((section) => [
-      [''],
-      [section.title, ...section.rows[0]!.cells.map(({ score }) => (score ? `by ${score}` : ''))],
-      ...section.rows.map(({ name, better, cells }) => [
-        `  ${name}${ARROWS[better] ?? ''}`,
-        ...cells.map(cellText),
-      ]),
-    ]),
+    ...sectionRows(sections, cellText),
   ]);
   return [
     `On ${dataset.reference}, ${split === 'all' ? 'every split' : 'test split'}, ${plural(rows, 'row')}. Brackets are 95% intervals; arrows point to better.`,

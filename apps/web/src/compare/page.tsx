@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 
 import { useProject, useQuery } from '../shell/api.ts';
 import { Notice, Pending } from '../shell/states.tsx';
+import { Examples } from './examples.tsx';
 import { Histograms } from './histograms.tsx';
 import { MetricTable } from './metric-table.tsx';
 import { RiskCoverage } from './risk-coverage.tsx';
@@ -40,6 +41,7 @@ export function ComparePage(): ReactNode {
           {warning}
         </p>
       ))}
+      <Examples entries={entries} />
       <RiskCoverage entries={entries} />
       {sections.map(({ ood }) => ood && <Histograms key={ood} ood={ood} entries={entries} />)}
       <MetricTable entries={entries} sections={sections} />

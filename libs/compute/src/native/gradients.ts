@@ -3,7 +3,7 @@ import type { GradConfig, Tensor } from '@tensorflow/tfjs';
 import { tf } from './addon.ts';
 import { nativeOp } from './ops.ts';
 
-// tfjs builds these gradients from arrays of ones, which a trace would carry as large constants.
+// tfjs builds these gradients from several ops, or from arrays of ones that a trace would carry as constants.
 
 type Axis = number | number[];
 
@@ -20,6 +20,12 @@ const gradients: GradConfig[] = [
     inputsToSave: [],
     outputsToSave: [true],
     gradFunc: (dy, [y]) => ({ x: () => nativeOp('ReluGrad', dy as Tensor, y!) }),
+  },
+  {
+    kernelName: 'Sigmoid',
+    inputsToSave: [],
+    outputsToSave: [true],
+    gradFunc: (dy, [y]) => ({ x: () => nativeOp('SigmoidGrad', y!, dy as Tensor) }),
   },
   {
     kernelName: 'Sum',

@@ -1,19 +1,27 @@
-import type { Tensor } from '@tensorflow/tfjs';
+import type { GradSaveFunc, Tensor } from '@tensorflow/tfjs';
 
-import { adopt, backend, DType, idOf, tf, type TensorMetadata } from './addon.ts';
+import { adopt, backend, DType, idOf, tf, type OpAttribute, type TensorMetadata } from './addon.ts';
 
-/** Runs any TensorFlow op with one output. TensorFlow infers the types of its inputs. */
-function execute(op: string, inputs: number[], types: Record<string, number> = {}): TensorMetadata {
-  const attributes = Object.entries(types).map(([name, value]) => ({
-    name,
-    type: backend.binding.TF_ATTR_TYPE,
-    value,
-  }));
-  return backend.binding.executeOp(op, attributes, inputs, 1)[0]!;
-}
+/** Runs any TensorFlow op, which infers the types of its inputs. */
+const execute = (
+  op: string,
+  inputs: number[],
+  attributes: OpAttribute[] = [],
+  outputs = 1,
+): TensorMetadata[] => backend.binding.executeOp(op, attributes, inputs, outputs);
+
+const typed = (name: string, value: number): OpAttribute[] => [
+  { name, type: backend.binding.TF_ATTR_TYPE, value },
+];
+
+const float = (name: string, value: number): OpAttribute => ({
+  name,
+  type: backend.binding.TF_ATTR_FLOAT,
+  value,
+});
 
 export const nativeOp = (op: string, ...inputs: Tensor[]): Tensor =>
-  adopt(execute(op, inputs.map(idOf)));
+  adopt(execute(op, inputs.map(idOf))[0]!);
 
 /** Rows of `table`. Unlike `tf.gather` it leaves the indices unread, so it can be traced. No gradient. */
 export const gatherRows = (table: Tensor, rows: Tensor): Tensor =>
@@ -25,7 +33,7 @@ const PHILOX = 1;
 /**
  * Uniform values in [0, 1) that depend only on the arguments.
  * @param key int32 [2]: the seed and the step.
- * @param stream Tells apart several draws within one step.
+ * @param stream Tells apart several draws within one step. Below 256.
  */
 export function randomUniform(shape: number[], key: Tensor, stream: number): Tensor {
   return tf.tidy(() => {
@@ -34,12 +42,59 @@ export function randomUniform(shape: number[], key: Tensor, stream: number): Ten
     const high = tf.add(tf.mul(step, tf.scalar(256, 'int32')), tf.scalar(stream, 'int32'));
     const counter = tf.concat([tf.zeros([1], 'int32'), high]);
     // tfjs has no 64-bit type, so these two stay bare handles.
-    const wide = [seed, counter].map((t) => execute('Cast', [idOf(t)], { DstT: DType.uint64 }).id);
+    const wide = [seed, counter].map(
+      (t) => execute('Cast', [idOf(t)], typed('DstT', DType.uint64))[0]!.id,
+    );
     const inputs = [idOf(tf.tensor1d(shape, 'int32')), ...wide, idOf(tf.scalar(PHILOX, 'int32'))];
-    const bits = adopt(execute('StatelessRandomUniformFullIntV2', inputs, { dtype: DType.int32 }));
+    const bits = adopt(
+      execute('StatelessRandomUniformFullIntV2', inputs, typed('dtype', DType.int32))[0]!,
+    );
     for (const id of wide) backend.binding.deleteTensor(id);
     // XLA and the eager kernel agree on the bits, but not on which of them make a float.
     const kept = nativeOp('BitwiseAnd', bits, tf.scalar(2 ** 24 - 1, 'int32'));
     return tf.mul(tf.cast(kept, 'float32'), 2 ** -24);
   });
+}
+
+/** Standard normal values, by Box and Muller's transform. Uses `stream` and the one after it. */
+export function randomNormal(shape: number[], key: Tensor, stream: number): Tensor {
+  const radius = tf.sqrt(tf.mul(-2, tf.log(tf.sub(1, randomUniform(shape, key, stream)))));
+  return tf.mul(radius, tf.cos(tf.mul(2 * Math.PI, randomUniform(shape, key, stream + 1))));
+}
+
+/** The share of a running statistic that each batch replaces. */
+const MOMENTUM = 0.1;
+
+/** Normalises the last axis by the batch's own statistics, and gives `update` the next running ones. */
+export function trainingBatchNorm(
+  input: Tensor,
+  { scale, offset, mean, variance }: Record<'scale' | 'offset' | 'mean' | 'variance', Tensor>,
+  epsilon: number,
+  update: (name: 'mean' | 'variance', value: Tensor) => void,
+): Tensor {
+  const normalise = tf.customGrad((x, gamma, beta, save) => {
+    const inputs = [x, gamma, beta, mean, variance] as Tensor[];
+    const attributes = [float('epsilon', epsilon), float('exponential_avg_factor', MOMENTUM)];
+    const [value, nextMean, nextVariance, ...reserved] = execute(
+      'FusedBatchNormV3',
+      inputs.map(idOf),
+      attributes,
+      6,
+    ).map(adopt);
+    update('mean', nextMean!);
+    update('variance', nextVariance!);
+    (save as GradSaveFunc)([...inputs.slice(0, 2), ...reserved]);
+    return {
+      value: value!,
+      gradFunc: (dy: Tensor, saved: Tensor[]) =>
+        execute('FusedBatchNormGradV3', [dy, ...saved].map(idOf), attributes.slice(0, 1), 5)
+          .map(adopt)
+          .slice(0, 3),
+    };
+  });
+  if (input.rank === 4) return normalise(input, scale, offset);
+  return tf.reshape(
+    normalise(tf.reshape(input, [-1, 1, 1, scale.size]), scale, offset),
+    input.shape,
+  );
 }

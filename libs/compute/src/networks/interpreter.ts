@@ -1,55 +1,124 @@
-import type { Tensor } from '@tensorflow/tfjs';
+import type { Tensor, Tensor4D } from '@tensorflow/tfjs';
 
 import { tf } from '../native/addon.ts';
-import { randomUniform } from '../native/ops.ts';
+import { randomUniform, trainingBatchNorm } from '../native/ops.ts';
 import type { Layer, Network } from './network.ts';
 
-/** Runs a network on a batch, and returns a function from a layer's name to its output. */
-export type Forward = (x: Tensor) => (layer: string) => Tensor;
+/** A layer's output on one batch, or a weight, by name. A layer runs only once something needs it. */
+export type Output = (name: string) => Tensor;
 
-/** @param key The seed and step of a training step. Without it, dropout is off. */
+export type Forward = (x: Tensor) => Output;
+
+/** What makes a pass part of a training step. Without it, dropout is off and batch norm is frozen. */
+export interface Training {
+  /** The seed and the step. */
+  key: Tensor;
+  /** Takes the next value of a running statistic. */
+  update(weight: string, value: Tensor): void;
+}
+
+const BATCH_NORM_EPSILON = 1e-5;
+
 export function interpret(
   network: Network,
   weights: Record<string, Tensor>,
-  key?: Tensor,
+  training?: Training,
 ): Forward {
+  const layers = new Map(network.layers.map((layer) => [layer.name, layer]));
   return (x) => {
-    const outputs = new Map([[network.input, x]]);
-    const output = (name: string): Tensor => {
-      const tensor = outputs.get(name);
-      if (!tensor) throw new Error(`The network has no layer ${name}.`);
-      return tensor;
-    };
-    let draws = 0;
-
-    const apply = (layer: Layer): Tensor => {
-      const part = (name: string): Tensor => weights[`${layer.name}.${name}`]!;
-      if (layer.kind === 'parameter') return part('value');
-      const input = output(layer.input);
-      switch (layer.kind) {
-        case 'dense':
-          return tf.add(tf.matMul(input, part('kernel')), part('bias'));
-        case 'denseStack':
-          return tf.add(multiplyStack(part('kernel'), input), part('bias'));
-        case 'relu':
-          return tf.relu(input);
-        case 'dropout': {
-          if (!key) return input;
-          const kept = tf.greaterEqual(randomUniform(input.shape, key, draws++), layer.rate);
-          return tf.mul(input, tf.div(tf.cast(kept, 'float32'), 1 - layer.rate));
-        }
+    const known = new Map([...Object.entries(weights), [network.input, x]]);
+    const output: Output = (name) => {
+      if (!known.has(name)) {
+        const layer = layers.get(name);
+        if (!layer) throw new Error(`The network has no layer ${name}.`);
+        known.set(name, apply(layer, output, training, network.layers.indexOf(layer)));
       }
+      return known.get(name)!;
     };
-
-    for (const layer of network.layers) outputs.set(layer.name, apply(layer));
     return output;
   };
 }
 
-function multiplyStack(kernel: Tensor, input: Tensor): Tensor {
-  if (input.rank === 3) return tf.matMul(kernel, input);
+function apply(
+  layer: Layer,
+  output: Output,
+  training: Training | undefined,
+  position: number,
+): Tensor {
+  const part = (name: string): Tensor => output(`${layer.name}.${name}`);
+  if (layer.kind === 'parameter') return part('value');
+  if ('sources' in layer) return JOINS[layer.kind](layer.sources.map(output));
+  const input = output(layer.input);
+  const image = input as Tensor4D;
+  switch (layer.kind) {
+    case 'dense':
+      return tf.add(tf.matMul(input, part('kernel')), part('bias'));
+    case 'denseStack':
+      return denseStack(input, part('kernel'), part('bias'));
+    case 'conv':
+      return tf.conv2d(image, part('kernel') as Tensor4D, layer.stride, 'same');
+    case 'convTranspose': {
+      const { height, width, units, stride } = layer;
+      return tf.conv2dTranspose(
+        image,
+        part('kernel') as Tensor4D,
+        [image.shape[0], height, width, units],
+        stride,
+        'same',
+      );
+    }
+    case 'batchNorm': {
+      const [scale, offset, mean, variance] = [
+        part('scale'),
+        part('offset'),
+        part('mean'),
+        part('variance'),
+      ];
+      if (!training) return tf.batchNorm(input, mean, variance, offset, scale, BATCH_NORM_EPSILON);
+      return trainingBatchNorm(
+        input,
+        { scale, offset, mean, variance },
+        BATCH_NORM_EPSILON,
+        (name, value) => training.update(`${layer.name}.${name}`, value),
+      );
+    }
+    case 'maxPool':
+      return tf.maxPool(image, layer.size, layer.stride, 'same');
+    case 'globalAveragePool':
+      return tf.div(tf.sum(image, [1, 2]), image.shape[1] * image.shape[2]);
+    case 'flatten':
+      return flatten(input);
+    case 'relu':
+      return tf.relu(input);
+    case 'sigmoid':
+      return tf.sigmoid(input);
+    case 'dropout':
+      return training
+        ? tf.mul(input, dropoutMask(input.shape, layer.rate, training.key, position))
+        : input;
+  }
+}
+
+const JOINS: Record<'add' | 'concat' | 'stack', (sources: Tensor[]) => Tensor> = {
+  add: (sources) => sources.reduce((sum, source) => tf.add(sum, source)),
+  concat: (sources) => tf.concat(sources, -1),
+  stack: (sources) => tf.stack(sources.map((source) => tf.transpose(flatten(source)))),
+};
+
+/** [batch, ...] to [batch, values]. */
+export const flatten = (x: Tensor): Tensor => (x.rank === 2 ? x : tf.reshape(x, [x.shape[0]!, -1]));
+
+/** Zeros, and elsewhere the factor that keeps the mean. */
+export function dropoutMask(shape: number[], rate: number, key: Tensor, stream: number): Tensor {
+  const kept = tf.greaterEqual(randomUniform(shape, key, stream), rate);
+  return tf.div(tf.cast(kept, 'float32'), 1 - rate);
+}
+
+/** The layer of that name, for kernel [members, units, inputs] and bias [members, units, 1]. */
+export function denseStack(input: Tensor, kernel: Tensor, bias: Tensor): Tensor {
+  if (input.rank === 3) return tf.add(tf.matMul(kernel, input), bias);
   // The members share this input, so one plain product serves them all.
   const [members, units, inputs] = kernel.shape as [number, number, number];
   const product = tf.matMul(tf.reshape(kernel, [members * units, inputs]), tf.transpose(input));
-  return tf.reshape(product, [members, units, -1]);
+  return tf.add(tf.reshape(product, [members, units, -1]), bias);
 }

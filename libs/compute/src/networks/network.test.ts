@@ -1,18 +1,19 @@
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { expect, test } from 'vitest';
 
-import { largestGap } from '../../../../test/support/tensors.ts';
-import { cut, interpret, perceptron, tf } from '../index.ts';
-import { initialWeights } from './weights.ts';
+import { largestGap, samples } from '../../../../test/support/tensors.ts';
+import { cut, interpret, Sketch, tf } from '../index.ts';
+import { initialWeights, runningStatistics } from './weights.ts';
 
 const x = tf.tensor([
   [1, -2],
   [0.5, 3],
 ]);
-const networkOf = (spec = {}) => ({
-  input: 'x',
-  layers: perceptron({ input: 'x', output: 'y', widths: [2, 5, 4, 3], ...spec }),
-});
+const networkOf = ({ hidden = [5, 4], units = 3, members = undefined } = {}) =>
+  hidden
+    .reduce((last, width) => last.dense(width, members).relu(), Sketch.input([2]))
+    .dense(units, members)
+    .named('y').network;
 const weightsOf = (network) =>
   Object.fromEntries(
     Object.entries(initialWeights(network, xoroshiro128plus(1))).map(
@@ -30,7 +31,7 @@ test('a perceptron computes relu(x W + b) W + b', () => {
     'y.kernel': tf.tensor([[2], [3]]),
     'y.bias': tf.tensor([1]),
   };
-  expect(interpret(networkOf({ widths: [2, 2, 1] }), weights)(x)('y').arraySync()).toEqual([
+  expect(interpret(networkOf({ hidden: [2], units: 1 }), weights)(x)('y').arraySync()).toEqual([
     [1],
     [20],
   ]);
@@ -43,7 +44,7 @@ test('each member of a stack is a perceptron of its own', () => {
   for (const [member, output] of outputs.entries()) {
     const own = Object.fromEntries(
       Object.entries(weights).map(([name, tensor]) => [
-        name,
+        name.replace('Stack', ''),
         tf.squeeze(tf.transpose(tf.unstack(tensor)[member])),
       ]),
     );
@@ -56,13 +57,13 @@ test('each member of a stack is a perceptron of its own', () => {
 test('the two parts of a cut network compose to the whole', () => {
   const network = networkOf();
   const weights = weightsOf(network);
-  const [front, back] = cut(network, 'hidden1');
-  const composed = interpret(back, weights)(interpret(front, weights)(x)('hidden1'))('y');
+  const [front, back] = cut(network, 'relu1');
+  const composed = interpret(back, weights)(interpret(front, weights)(x)('relu1'))('y');
   expect(composed.arraySync()).toEqual(interpret(network, weights)(x)('y').arraySync());
   expect(() =>
     cut(
       { input: 'x', layers: [...network.layers, { kind: 'relu', name: 'side', input: 'x' }] },
-      'hidden1',
+      'relu1',
     ),
   ).toThrow('side reads an earlier layer');
 });
@@ -71,18 +72,60 @@ test('dropout is off without a key, and keeps the mean with one', () => {
   const network = { input: 'x', layers: [{ kind: 'dropout', name: 'y', input: 'x', rate: 0.75 }] };
   const ones = tf.ones([100, 100]);
   expect(interpret(network, {})(ones)('y')).toBe(ones);
-  const dropped = interpret(network, {}, tf.tensor1d([1, 1], 'int32'))(ones)('y');
+  const dropped = interpret(network, {}, { key: tf.tensor1d([1, 1], 'int32') })(ones)('y');
   expect(new Set(dropped.dataSync())).toEqual(new Set([0, 4]));
   expect(tf.mean(dropped).arraySync()).toBeCloseTo(1, 1);
 });
 
-test.each([undefined, 2])('gradients match finite differences, with %s members', (members) => {
-  const network = networkOf({ members });
+test('a convolution pads to keep the size, and its transpose is its adjoint', () => {
+  const input = Sketch.input([3, 3, 1]);
+  const { network } = input.conv(1, 3, 2).convTranspose(input.shape, 3, 2);
+  const kernel = tf.ones([3, 3, 1, 1]);
+  const image = tf.reshape(tf.range(1, 10), [1, 3, 3, 1]);
+  const output = interpret(network, { 'conv1.kernel': kernel, 'convTranspose1.kernel': kernel })(
+    image,
+  );
+  expect([...output('conv1').dataSync()]).toEqual([12, 16, 24, 28]);
+  expect(tf.sum(tf.mul(image, output('convTranspose1'))).arraySync()).toBe(
+    12 ** 2 + 16 ** 2 + 24 ** 2 + 28 ** 2,
+  );
+});
+
+test('a network past the limit of weights is refused before any are made', () => {
+  expect(() => weightsOf(Sketch.input([100_000]).dense(4096, 10).network)).toThrow(
+    'past the limit of 300,000,000 weights',
+  );
+});
+
+function everyImageLayer() {
+  const input = Sketch.input([5, 4, 2]);
+  const map = input.conv(3, 3, 2).batchNorm().sigmoid();
+  const pooled = map.add(input.maxPool(3, 2).conv(3, 1)).globalAveragePool();
+  const rebuilt = map.convTranspose(input.shape, 3, 2).maxPool(2, 2).flatten().dense(3);
+  return Sketch.stack([Sketch.concat([pooled, rebuilt]), pooled.dense(6).sigmoid()])
+    .sigmoid()
+    .dense(2, 2)
+    .named('y').network;
+}
+
+const images = tf.tensor(samples(3, 40, 2).inputs.values, [3, 5, 4, 2]);
+
+test.each([
+  ['dense layers', networkOf(), x, undefined],
+  ['stacked ones', networkOf({ members: 2 }), x, undefined],
+  ['image layers', everyImageLayer(), images, undefined],
+  ['image layers in training', everyImageLayer(), images, { update() {} }],
+])('gradients of %s match finite differences', (_, network, input, training) => {
   const weights = weightsOf(network);
   for (const [name, weight] of Object.entries(weights)) {
+    if (runningStatistics(network).includes(name)) continue;
     const loss = (value) =>
-      tf.sum(tf.square(tf.sum(interpret(network, { ...weights, [name]: value })(x)('y'), 1)));
-    const numeric = Array.from({ length: weight.size }, (_, i) => {
+      tf.sum(
+        tf.square(
+          tf.sum(interpret(network, { ...weights, [name]: value }, training)(input)('y'), 1),
+        ),
+      );
+    const numeric = Array.from({ length: weight.size }, (_unused, i) => {
       const nudge = tf.reshape(tf.oneHot(i, weight.size, 1e-3, 0, 'float32'), weight.shape);
       return (
         (loss(tf.add(weight, nudge)).arraySync() - loss(tf.sub(weight, nudge)).arraySync()) / 2e-3

@@ -2,7 +2,10 @@ import { z } from 'zod';
 
 const size = z.int().positive();
 const applied = { name: z.string(), input: z.string() };
+const joined = { name: z.string(), sources: z.array(z.string()) };
+const window = { ...applied, size, stride: size };
 
+// Images are [batch, height, width, channels]. Windows are padded as TensorFlow's "same" pads them.
 const layer = z.discriminatedUnion('kind', [
   /** [batch, inputs] to [batch, units]. */
   z.object({ kind: z.literal('dense'), ...applied, inputs: size, units: size }),
@@ -11,52 +14,39 @@ const layer = z.discriminatedUnion('kind', [
    * vector units like it: [batch, inputs] or [members, inputs, batch] to [members, units, batch].
    */
   z.object({ kind: z.literal('denseStack'), ...applied, members: size, inputs: size, units: size }),
-  z.object({ kind: z.literal('relu'), ...applied }),
+  z.object({ kind: z.literal('conv'), ...window, inputs: size, units: size }),
+  /** The transpose of a convolution whose input was `height` by `width`. */
+  z.object({
+    kind: z.literal('convTranspose'),
+    ...window,
+    inputs: size,
+    units: size,
+    height: size,
+    width: size,
+  }),
+  z.object({ kind: z.literal('batchNorm'), ...applied, units: size }),
+  z.object({ kind: z.literal('maxPool'), ...window }),
+  z.object({ kind: z.enum(['relu', 'sigmoid', 'flatten', 'globalAveragePool']), ...applied }),
   z.object({ kind: z.literal('dropout'), ...applied, rate: z.number().min(0).lt(1) }),
-  /** A learned tensor that starts at zero and depends on no input. */
-  z.object({ kind: z.literal('parameter'), name: z.string(), shape: z.array(size) }),
+  /** `concat` joins on the last axis. `stack` flattens each source, to [sources, values, batch]. */
+  z.object({ kind: z.enum(['add', 'concat', 'stack']), ...joined }),
+  /** A learned tensor that depends on no input. It starts within `spread` of `start`. */
+  z.object({
+    kind: z.literal('parameter'),
+    name: z.string(),
+    shape: z.array(size),
+    start: z.number().default(0),
+    spread: z.number().default(0),
+  }),
 ]);
 export type Layer = z.infer<typeof layer>;
 
-/** A graph of named layers, each listed after the one that it reads. */
+/** A graph of named layers, each listed after those that it reads. */
 export const network = z.object({ input: z.string(), layers: z.array(layer) });
 export type Network = z.infer<typeof network>;
 
-export interface PerceptronSpec {
-  input: string;
-  /** The name of the last layer. The hidden ones are `hidden1`, `hidden2` and so on. */
-  output: string;
-  /** From the input to the output. */
-  widths: number[];
-  /** Makes this many independent perceptrons, stacked. */
-  members?: number;
-  /** Which hidden layers have no ReLU, counted from 1. */
-  linear?: number[];
-}
-
-/** Dense layers with a ReLU between each two. */
-export function perceptron({
-  input,
-  output,
-  widths,
-  members,
-  linear = [],
-}: PerceptronSpec): Layer[] {
-  const layers: Layer[] = [];
-  for (let i = 1; i < widths.length; i++) {
-    const name = i === widths.length - 1 ? output : `hidden${i}`;
-    const activated = name !== output && !linear.includes(i);
-    const dense = {
-      name: activated ? `dense${i}` : name,
-      input: layers.at(-1)?.name ?? input,
-      inputs: widths[i - 1]!,
-      units: widths[i]!,
-    };
-    layers.push(members ? { kind: 'denseStack', members, ...dense } : { kind: 'dense', ...dense });
-    if (activated) layers.push({ kind: 'relu', name, input: dense.name });
-  }
-  return layers;
-}
+const sourcesOf = (each: Layer): string[] =>
+  'sources' in each ? each.sources : 'input' in each ? [each.input] : [];
 
 /** Splits a network after a layer. The second part takes that layer's output as its input. */
 export function cut({ input, layers }: Network, at: string): [Network, Network] {
@@ -64,7 +54,7 @@ export function cut({ input, layers }: Network, at: string): [Network, Network] 
   if (end === 0) throw new Error(`The network has no layer ${at}.`);
   const rest = layers.slice(end);
   const known = new Set([at, ...rest.map(({ name }) => name)]);
-  const bypass = rest.find((later) => 'input' in later && !known.has(later.input));
+  const bypass = rest.find((later) => sourcesOf(later).some((source) => !known.has(source)));
   if (bypass) throw new Error(`Cannot cut at ${at}: ${bypass.name} reads an earlier layer.`);
   return [
     { input, layers: layers.slice(0, end) },

@@ -1,4 +1,4 @@
-import type { NamedArrays } from '@credence/contracts';
+import { LIMITS, pastLimit, type NamedArrays } from '@credence/contracts';
 import { uniformFloat32 } from 'pure-rand/distribution/uniformFloat32';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 
@@ -10,38 +10,72 @@ export interface Model {
   weights: NamedArrays;
 }
 
-/** The shape of each part of a layer, and the bound of its first values. */
-function partsOf(layer: Layer): Record<string, { shape: number[]; bound: number }> {
+/** Its first values are uniform, within `spread` of `start`. */
+interface Part {
+  shape: number[];
+  start?: number;
+  spread?: number;
+  /** A statistic of the batches, which no gradient moves. */
+  running?: true;
+}
+
+function partsOf(layer: Layer): Record<string, Part> {
+  if (layer.kind === 'parameter') return { value: layer };
+  if (layer.kind === 'batchNorm') {
+    const shape = [layer.units];
+    return {
+      scale: { shape, start: 1 },
+      offset: { shape },
+      mean: { shape, running: true },
+      variance: { shape, start: 1, running: true },
+    };
+  }
+  if (!('inputs' in layer)) return {};
+  const { inputs, units } = layer;
+  const spread = inputs ** -0.5;
   switch (layer.kind) {
-    case 'dense': {
-      const { inputs, units } = layer;
-      const bound = inputs ** -0.5;
-      return { kernel: { shape: [inputs, units], bound }, bias: { shape: [units], bound } };
-    }
-    case 'denseStack': {
-      const { members, inputs, units } = layer;
-      const bound = inputs ** -0.5;
+    case 'dense':
+      return { kernel: { shape: [inputs, units], spread }, bias: { shape: [units], spread } };
+    case 'denseStack':
       return {
-        kernel: { shape: [members, units, inputs], bound },
-        bias: { shape: [members, units, 1], bound },
+        kernel: { shape: [layer.members, units, inputs], spread },
+        bias: { shape: [layer.members, units, 1], spread },
       };
-    }
-    case 'parameter':
-      return { value: { shape: layer.shape, bound: 0 } };
-    case 'relu':
-    case 'dropout':
-      return {};
+    case 'conv':
+      return {
+        kernel: { shape: [layer.size, layer.size, inputs, units], spread: spread / layer.size },
+      };
+    case 'convTranspose':
+      return {
+        kernel: { shape: [layer.size, layer.size, units, inputs], spread: spread / layer.size },
+      };
   }
 }
 
-export function initialWeights({ layers }: Network, random: RandomGenerator): NamedArrays {
+const namedParts = ({ layers }: Network): [string, Part][] =>
+  layers.flatMap((layer) =>
+    Object.entries(partsOf(layer)).map(([name, part]): [string, Part] => [
+      `${layer.name}.${name}`,
+      part,
+    ]),
+  );
+
+const sizeOf = ({ shape }: Part): number => shape.reduce((product, size) => product * size, 1);
+
+export const runningStatistics = (network: Network): string[] =>
+  namedParts(network).flatMap(([name, { running }]) => (running ? name : []));
+
+export function initialWeights(network: Network, random: RandomGenerator): NamedArrays {
+  const parts = namedParts(network);
+  if (parts.reduce((sum, [, part]) => sum + sizeOf(part), 0) > LIMITS.weights)
+    throw pastLimit('A network with these options and classes', LIMITS.weights, 'weights');
   const weights: NamedArrays = {};
-  for (const layer of layers) {
-    for (const [part, { shape, bound }] of Object.entries(partsOf(layer))) {
-      const length = shape.reduce((product, size) => product * size, 1);
-      const values = Float32Array.from({ length }, () => (2 * uniformFloat32(random) - 1) * bound);
-      weights[`${layer.name}.${part}`] = { shape, values };
-    }
+  for (const [name, part] of parts) {
+    const { shape, start = 0, spread = 0 } = part;
+    const values = new Float32Array(sizeOf(part));
+    for (let i = 0; i < values.length; i++)
+      values[i] = start + (2 * uniformFloat32(random) - 1) * spread;
+    weights[name] = { shape, values };
   }
   return weights;
 }

@@ -8,7 +8,7 @@ import { placeholder, Session } from './session.ts';
 import { trace } from './trace.ts';
 
 /**
- * Compiles many steps into one XLA call. Between calls, state and data stay on the device in
+ * Compiles many steps into one call. Between calls, state and data stay on the device in
  * resource variables, so only the feeds go in and only the loss comes out.
  */
 export function compileLoop(spec: LoopSpec): Loop {
@@ -34,7 +34,7 @@ export function compileLoop(spec: LoopSpec): Loop {
   const outputs = [DType.float32, ...spec.state.map(dtypeOf)];
   const [loss, ...state] = graph.node('PartitionedCall', {
     inputs: [steps, ...read, ...feeds],
-    attributes: { f: 'loop', Tout: outputs, _XlaMustCompile: true },
+    attributes: { f: 'loop', Tout: outputs, _XlaMustCompile: !spec.convolves },
     outputs,
   }).outputs;
   const total = store(state, loss!);

@@ -12,7 +12,7 @@ const FEWEST_STEPS = 32;
 const USUAL_SIZE = 128;
 
 /** What differs from one step to the next. Each tensor has a row per step. */
-export type Feeds = [rows: Tensor, shares: Tensor, stepSize: Tensor, key: Tensor];
+export type Feeds = [rows: Tensor, shares: Tensor, stepSize: Tensor, key: Tensor, progress: Tensor];
 
 export interface Batches {
   steps: number;
@@ -29,8 +29,7 @@ export function planBatches(
   const size =
     Math.min(options.batchSize, rows) || Math.min(USUAL_SIZE, Math.ceil(rows / FEWEST_STEPS));
   const steps = Math.ceil(rows / size);
-  // The last batch is padded with row 0, which gets no share of the loss.
-  const order = Int32Array.from({ length: steps * size }, (_, i) => (i < rows ? i : 0));
+  const order = Int32Array.from({ length: steps * size }, (_, i) => i);
   const shares = new Float32Array(steps * size).fill(1 / size, 0, rows);
 
   return {
@@ -42,6 +41,8 @@ export function planBatches(
         order[i] = order[j]!;
         order[j] = swapped;
       }
+      // The last batch is padded with rows that get no share of the loss. They vary, as batch norm needs.
+      order.copyWithin(rows, 0);
       const numbers = Array.from({ length: steps }, (_, i) => (epoch - 1) * steps + i + 1);
       const stepSizes = numbers.map((step) =>
         adamStepSize(options.learningRate * rateFactor(step, options.epochs * steps), step),
@@ -52,6 +53,7 @@ export function planBatches(
         tf.tensor(shares, [steps, size]),
         tf.tensor(stepSizes),
         tf.tensor(keys, [steps, 2], 'int32'),
+        tf.tensor(numbers.map((step) => step / (options.epochs * steps))),
       ];
     },
   };

@@ -1,28 +1,14 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 
 import { flatten, largestGap, samples } from '../../../../test/support/tensors.ts';
-import {
-  compileInference,
-  eager,
-  perceptron,
-  tf,
-  traced,
-  train,
-  trainingOptions,
-} from '../index.ts';
+import { compileInference, eager, Sketch, tf, traced, train, trainingOptions } from '../index.ts';
 import { backend } from '../native/addon.ts';
 import { adamState, adamStepSize, adamUpdate } from './adam.ts';
 import { rateFactor } from './schedule.ts';
 
 const objective = {
-  network: {
-    input: 'x',
-    layers: [
-      { kind: 'dropout', name: 'kept', input: 'x', rate: 0.1 },
-      ...perceptron({ input: 'kept', output: 'y', widths: [4, 32, 2] }),
-    ],
-  },
-  loss: (forward, x, y) => tf.sum(tf.square(tf.sub(forward(x)('y'), y)), 1),
+  network: Sketch.input([4]).dropout(0.1).dense(32).relu().dense(2).named('y').network,
+  loss: (output, _, y) => tf.sum(tf.square(tf.sub(output('y'), y)), 1),
 };
 
 function run(options, setup = {}, goal = objective) {
@@ -57,7 +43,7 @@ test('one seed gives one result, bit for bit, and another seed another', () => {
 
 test('an epoch counts each row once, and the padding not at all', () => {
   const training = samples(101, 4, 2);
-  const loss = (forward, x) => tf.add(tf.sum(x, 1), tf.mul(0, tf.sum(forward(x)('y'), 1)));
+  const loss = (output, x) => tf.add(tf.sum(x, 1), tf.mul(0, tf.sum(output('y'), 1)));
   const { history } = run({}, { training }, { ...objective, loss });
   for (const epoch of history)
     expect(epoch.loss).toBeCloseTo(training.inputs.values.reduce((a, b) => a + b) / 101, 5);
@@ -71,12 +57,60 @@ test('training stops when patience runs out, and keeps the best weights', () => 
   const best = history.reduce((a, b) => (b.validationLoss < a.validationLoss ? b : a));
   expect(history).toHaveLength(best.epoch + 4);
 
-  using inference = compileInference(eager, model, [[4], [2]], (...args) => ({
-    loss: objective.loss(...args),
+  using inference = compileInference(eager, model, [[4], [2]], (forward, x, y) => ({
+    loss: objective.loss(forward(x), x, y),
   }));
   const { values } = inference.run(model.weights, validation.inputs, validation.targets).loss;
   expect(values.reduce((a, b) => a + b) / 50).toBeCloseTo(best.validationLoss, 5);
   expect(run({ epochs: 20, patience: 0 }, { validation }).history).toHaveLength(20);
+});
+
+describe('a convolutional network', () => {
+  const images = (rows, seed) => {
+    const { inputs, targets } = samples(rows, 32, 2, seed);
+    return {
+      inputs: { shape: [rows, 4, 4, 2], values: inputs.values.map((value) => 3 * value + 5) },
+      targets,
+    };
+  };
+  const setup = { training: images(101, 1), validation: images(50, 2) };
+  const { network } = Sketch.input([4, 4, 2])
+    .batchNorm()
+    .conv(4, 3, 2)
+    .relu()
+    .flatten()
+    .dense(2)
+    .named('y');
+  const fit = (executor) => run({ epochs: 10 }, { ...setup, executor }, { ...objective, network });
+
+  test('trains alike traced and eager, and leaves no tensor behind', () => {
+    const before = tf.memory().numTensors;
+    expect(largestGap(fit(traced).weights, fit(eager).weights)).toBeLessThan(1e-3);
+    expect(tf.memory().numTensors).toBe(before);
+  });
+
+  test("keeps its inputs' mean and variance in its batch norm", () => {
+    const { weights } = run({ epochs: 10, learningRate: 1e-3 }, setup, {
+      ...objective,
+      network,
+    }).model;
+    const { mean, variance } = tf.moments(
+      tf.tensor(setup.training.inputs.values, [101 * 16, 2]),
+      0,
+    );
+    expect(largestGap(weights['batchNorm1.mean'].values, mean.dataSync())).toBeLessThan(0.5);
+    expect(largestGap(weights['batchNorm1.variance'].values, variance.dataSync())).toBeLessThan(2);
+  });
+});
+
+test('the loss is told how much of the training is done', () => {
+  const loss = (output, _x, _y, { progress }) =>
+    tf.add(progress, tf.mul(0, tf.sum(output('y'), 1)));
+  const { history } = run({ epochs: 2, batchSize: 101 }, {}, { ...objective, loss });
+  expect(history.map((epoch) => epoch.loss)).toEqual([
+    expect.closeTo(0.5, 5),
+    expect.closeTo(1, 5),
+  ]);
 });
 
 test('a loss that is not finite fails the run as diverged', () => {

@@ -2,27 +2,19 @@ import { CredenceError, type EpochReport, type FloatArray } from '@credence/cont
 import type { Tensor } from '@tensorflow/tfjs';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 
-import type { Executor, LoopSpec } from '../executor.ts';
+import type { Executor } from '../executor.ts';
 import { compileInference } from '../inference.ts';
 import { tf } from '../native/addon.ts';
-import { gatherRows } from '../native/ops.ts';
-import { interpret, type Forward } from '../networks/interpreter.ts';
-import type { Network } from '../networks/network.ts';
-import { initialWeights, type Model } from '../networks/weights.ts';
+import { initialWeights, runningStatistics, type Model } from '../networks/weights.ts';
 import { byName, fromTensor, scope, toTensor } from '../tensors.ts';
-import { adamState, adamUpdate } from './adam.ts';
-import { planBatches, type Feeds } from './batches.ts';
+import { adamState } from './adam.ts';
+import { planBatches } from './batches.ts';
 import type { TrainingOptions } from './options.ts';
+import { adamStep, type Objective } from './step.ts';
 
 export interface Samples {
   inputs: FloatArray;
   targets: FloatArray;
-}
-
-export interface Objective {
-  network: Network;
-  /** The loss of each row: [batch]. */
-  loss: (forward: Forward, x: Tensor, y: Tensor) => Tensor;
 }
 
 export interface TrainingSetup {
@@ -43,23 +35,27 @@ export function train(objective: Objective, setup: TrainingSetup): Model {
   // The generator's first values are nearly the same for nearby seeds.
   random.jump();
   const initial = initialWeights(network, random);
-  const names = Object.keys(initial);
+  const running = runningStatistics(network);
+  const learned = Object.keys(initial).filter((name) => !running.includes(name));
+  const names = [...running, ...learned];
+  const tensorsOf = (some: string[]): Tensor[] => some.map((name) => toTensor(initial[name]!));
   const rows = training.inputs.shape[0]!;
   const batches = planBatches(rows, options, seed, random);
 
   using _tensors = scope();
   let feeds = batches.feeds(1);
   using loop = executor.loop({
-    state: adamState(Object.values(initial).map(toTensor)),
+    state: [...tensorsOf(running), ...adamState(tensorsOf(learned))],
     data: [training.inputs, training.targets].map(toTensor),
     feeds,
-    step: adamStep(objective, names),
+    convolves: network.layers.some(({ kind }) => kind === 'conv'),
+    step: adamStep(objective, running, learned),
   });
   using validate = compileInference(
     executor,
     { network, weights: initial },
     [validation.inputs, validation.targets].map(({ shape }) => shape.slice(1)),
-    (forward, x, y) => ({ loss: loss(forward, x, y) }),
+    (forward, x, y) => ({ loss: loss(forward(x), x, y, { progress: tf.scalar(1) }) }),
   );
 
   let best = { epoch: 0, validationLoss: Infinity, weights: initial };
@@ -87,16 +83,4 @@ export function train(objective: Objective, setup: TrainingSetup): Model {
     else if (options.patience > 0 && epoch - best.epoch >= options.patience) break;
   }
   return { network, weights: best.weights };
-}
-
-function adamStep({ network, loss }: Objective, names: string[]): LoopSpec['step'] {
-  return (state, [inputs, targets], feeds) => {
-    const [rows, shares, stepSize, key] = feeds as Feeds;
-    const x = gatherRows(inputs!, rows);
-    const y = gatherRows(targets!, rows);
-    const { value, grads } = tf.valueAndGrads((...weights) =>
-      tf.sum(tf.mul(loss(interpret(network, byName(names, weights), key), x, y), shares)),
-    )(state.slice(0, names.length));
-    return { state: adamUpdate(state, grads, stepSize), loss: value };
-  };
 }

@@ -1,83 +1,109 @@
-import { perceptron, tf, trainingOptions, type Forward, type Tensor } from '@credence/compute';
+import { flatten, tf, type Output, type Tensor } from '@credence/compute';
 import { z } from 'zod';
 
-import { crossEntropy, entropy, predictedClass } from '../classification.ts';
+import { crossEntropy, entropy, predictedClass } from '../mathematics/classification.ts';
+import { memberOf, sideBySide } from '../mathematics/stacks.ts';
 import { defineMethod } from '../method.ts';
-import { widths } from '../options.ts';
+import { autoencoders } from '../networks/autoencoders.ts';
+import { fitNovelty, novelty, standardised, type Rebuilt } from '../novelty.ts';
+import { BASELINE_EXPLANATIONS, PAPER_BASELINE, sharedOptions, widths } from '../options.ts';
 
 // Equations and definitions are numbered as in "ReconstructionNet: A Neural Network Architecture
 // for Uncertainty-Aware Predictions with Explainability", section 3.
 
-/** Both [batch, classes]. */
-function classify(forward: Forward, x: Tensor): { logits: Tensor; errors: Tensor } {
-  const output = forward(x);
-  // (4) e_j = (g_j(x) - x)²: [classes, features, batch]
-  const e = tf.square(tf.sub(output('reconstruction'), tf.transpose(x)));
+/** The logits are [batch, classes], and the others [classes, inputs, batch]. */
+function classify(output: Output, x: Tensor): { logits: Tensor; e: Tensor; weighted: Tensor } {
+  // (4) e_j = (g_j(x) - x)²
+  const e = tf.square(tf.sub(output('reconstruction'), tf.transpose(flatten(x))));
   // (5) ε_j = ω_j · e_j. The exponential keeps ω positive, so more error is never more probable.
-  const epsilon = tf.sum(tf.mul(tf.exp(output('logOmega')), e), 1);
+  const weighted = tf.mul(tf.exp(output('logOmega')), e);
   // (6) p = softmax(-ε)
-  return { logits: tf.transpose(tf.neg(epsilon)), errors: tf.transpose(tf.sum(e, 1)) };
+  return { logits: tf.transpose(tf.neg(tf.sum(weighted, 1))), e, weighted };
 }
+
+function rebuilt({ logits, e }: { logits: Tensor; e: Tensor }): Rebuilt {
+  const predicted = predictedClass(logits);
+  return { predicted, errors: memberOf(e, predicted) };
+}
+
+/** An image's errors start as if it had this many inputs. Summed over all, they would drown the cross-entropy. */
+const IMAGE_INPUTS = 64;
 
 export const reconstructionNet = defineMethod({
   name: 'reconstruction-net',
   description:
     'An autoencoder per class. The class that reconstructs a row best is the prediction.',
   tasks: ['classification'],
-  options: trainingOptions.extend({
-    hidden: widths.default([64]).describe("The encoder's layer widths. The decoder mirrors them."),
+  options: sharedOptions.extend({
+    hidden: widths
+      .default([64])
+      .describe("An mlp encoder's widths. Its decoder and a cnn's mirror them."),
     latent: z
       .int()
       .min(0)
       .max(4096)
       .default(0)
-      .describe('The width of the bottleneck. 0 picks a third of the inputs, up to 16.'),
+      .describe(
+        "The bottleneck's width. 0 picks a third of the inputs, up to 16, or 64 for a cnn.",
+      ),
     beta: z.number().min(0).default(1).describe('The weight of reconstruction in the loss.'),
   }),
+  presets: {
+    paper: {
+      tables: { ...PAPER_BASELINE.tables, beta: 2, explainers: [...BASELINE_EXPLANATIONS] },
+      images: PAPER_BASELINE.images,
+    },
+  },
   scores: {
     aleatoric: 'The entropy of the probabilities: high where classes overlap.',
     distributional: "The predicted class's reconstruction error: high far from the training rows.",
+    novelty:
+      'That error, standardised, joined with the distance from the class in the latent space.',
   },
   errorScore: 'aleatoric',
-  oodScore: 'distributional',
+  oodScore: 'novelty',
+  explanations: ['standardised', 'weighted'],
 
-  fit({ options: { hidden, latent, beta }, features, classes, train }) {
-    // A bottleneck as wide as the input could copy any row, familiar or not.
-    const bottleneck = latent || Math.min(16, Math.ceil(features / 3));
-    const autoencoders = perceptron({
-      input: 'x',
-      output: 'reconstruction',
-      widths: [features, ...hidden, bottleneck, ...hidden.toReversed(), features],
-      members: classes,
-      linear: [hidden.length + 1],
-    });
-    const logOmega = {
-      kind: 'parameter' as const,
-      name: 'logOmega',
-      shape: [classes, features, 1],
-    };
-    return train({
-      network: { input: 'x', layers: [...autoencoders, logOmega] },
-      loss(forward, x, y) {
-        const { logits, errors } = classify(forward, x);
+  fit(context) {
+    const { options, input, classes, train } = context;
+    const scale = input.shape.length > 1 ? Math.min(1, IMAGE_INPUTS / input.size) : 1;
+    const { network } = autoencoders(input, classes, options).parameter(
+      'logOmega',
+      [classes, input.size, 1],
+      { start: Math.log(scale) },
+    );
+    const trained = train({
+      network,
+      loss(output, x, y) {
+        const { logits, e } = classify(output, x);
         // (8, 9) Each autoencoder answers only for the rows of its own class.
-        const classError = tf.sum(tf.mul(y, errors), 1);
+        const classError = tf.sum(tf.mul(y, tf.transpose(tf.sum(e, 1))), 1);
         // (7) L = L_CE + β · L_ClassMSE
-        return tf.add(crossEntropy(logits, y), tf.mul(beta, classError));
+        return tf.add(crossEntropy(logits, y), tf.mul(options.beta * scale, classError));
       },
     });
+    return fitNovelty(trained, context, (output, x) => rebuilt(classify(output, x)));
   },
 
-  predict(forward, x) {
-    const { logits, errors } = classify(forward, x);
+  predict(output, x) {
+    const { logits, e, weighted } = classify(output, x);
+    const own = rebuilt({ logits, e });
     return {
       logits,
+      features: () => sideBySide(output('features')),
       scores: {
         // Definition 3: -Σ p log p
-        aleatoric: entropy(logits),
+        aleatoric: () => entropy(logits),
         // Definition 4: ‖e‖₁ of the predicted class
-        distributional: tf.sum(tf.mul(predictedClass(logits), errors), 1),
+        distributional: () => tf.sum(own.errors, 1),
+        novelty: () => novelty(output, own),
       },
+      explanations: {
+        standardised: () => standardised(output, own),
+        // (15) ζ = ω ⊙ e of the predicted class
+        weighted: () => memberOf(weighted, own.predicted),
+      },
+      reconstructions: () => tf.transpose(output('reconstruction'), [2, 0, 1]),
     };
   },
 });

@@ -1,40 +1,31 @@
-import { perceptron, tf, trainingOptions } from '@credence/compute';
-
-import { crossEntropy, entropy, predictedClass } from '../classification.ts';
+import {
+  CONFIDENCE_SCORES,
+  confidenceScores,
+  crossEntropy,
+} from '../mathematics/classification.ts';
 import { defineMethod } from '../method.ts';
-import { widths } from '../options.ts';
+import { backbone } from '../networks/backbones.ts';
+import { classifierOptions, PAPER_BASELINE } from '../options.ts';
 
 export const softmax = defineMethod({
   name: 'softmax',
-  description: 'A plain multilayer perceptron: the baseline that the other methods must beat.',
+  description: 'A plain classifier: the baseline that the other methods must beat.',
   tasks: ['classification'],
-  options: trainingOptions.extend({
-    hidden: widths.default([64, 64]).describe('The widths of the hidden layers.'),
-  }),
-  scores: {
-    entropy: 'The entropy of the probabilities.',
-    one_minus_max_p: 'The probability of every class but the predicted one.',
-  },
+  options: classifierOptions,
+  presets: { paper: PAPER_BASELINE },
+  scores: CONFIDENCE_SCORES,
   errorScore: 'one_minus_max_p',
   oodScore: 'entropy',
 
-  fit: ({ options: { hidden }, features, classes, train }) =>
+  fit: ({ options, input, classes, train }) =>
     train({
-      network: {
-        input: 'x',
-        layers: perceptron({
-          input: 'x',
-          output: 'logits',
-          widths: [features, ...hidden, classes],
-        }),
-      },
-      loss: (forward, x, y) => crossEntropy(forward(x)('logits'), y),
+      network: backbone(input, options).named('features').dense(classes).named('logits').network,
+      loss: (output, _, y) => crossEntropy(output('logits'), y),
     }),
 
-  predict(forward, x) {
-    const logits = forward(x)('logits');
-    // Summed, not subtracted from 1, which in float32 would round confident rows to a tie.
-    const others = tf.sum(tf.mul(tf.softmax(logits), tf.sub(1, predictedClass(logits))), 1);
-    return { logits, scores: { entropy: entropy(logits), one_minus_max_p: others } };
-  },
+  predict: (output) => ({
+    logits: output('logits'),
+    features: () => output('features'),
+    scores: confidenceScores(output('logits')),
+  }),
 });

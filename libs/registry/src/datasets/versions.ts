@@ -65,5 +65,6 @@ export const asStoredTable = (version: NamedDatasetVersion): StoredTable => ({
   reference: formatReference(version.dataset.name, version.number),
   values: version.valuesSha256,
   index: version.indexSha256,
+  pixels: version.pixelsSha256,
   profile: profile.parse(version.profile),
 });

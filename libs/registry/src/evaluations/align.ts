@@ -1,65 +1,101 @@
-import { DEFAULT_OPERATING_POINT, type Manifest, type Metric } from '@credence/contracts';
-import { METRICS, type MetricDefinition } from '@credence/metrics';
+import { isShift, type Manifest, type Metric, type OperatingPoint } from '@credence/contracts';
+import { METRICS, type MetricDefinition, type MetricName } from '@credence/metrics';
+
+/** It has a cell for each version. */
+type Row = MetricDefinition & { name: string; cells: Metric[] };
 
 export interface ComparisonSection {
   title: string;
   ood: string | null;
-  /** Each row has a cell for each version. */
-  rows: (MetricDefinition & { name: string; cells: Metric[] })[];
+  rows: Row[];
 }
 
-interface Scored extends Pick<Manifest, 'errorScore' | 'oodScore'> {
+interface Scored extends Pick<Manifest, 'errorScore' | 'oodScore' | 'explanations'> {
   metrics: Metric[];
 }
 
-/** Methods name their scores differently, so a row holds each version's error score or its OOD score. */
-export function alignMetrics(entries: Scored[]): ComparisonSection[] {
+const percent = (share: number): string => `${Number((100 * share).toPrecision(10))}%`;
+
+/**
+ * Methods name their scores differently, so a row holds each version's error score, OOD score or first explanation.
+ * @param point Absent if the versions were measured at different ones.
+ */
+export function alignMetrics(
+  entries: Scored[],
+  point: OperatingPoint | undefined,
+): ComparisonSection[] {
+  const row = (
+    name: string,
+    ood: string | null,
+    scoreOf: (entry: Scored) => string | undefined,
+  ): Row => ({
+    name,
+    ...METRICS[name as MetricName],
+    cells: entries.map((entry) => cell(entry.metrics, name, scoreOf(entry) ?? null, ood)),
+  });
   const section = (
     title: string,
     group: MetricDefinition['group'],
+    scoreOf: (entry: Scored) => string | undefined,
     ood: string | null = null,
   ): ComparisonSection => ({
     title,
     ood,
-    rows: Object.entries(METRICS)
-      .filter(([, definition]) => definition.group === group)
-      .map(([name, definition]) => ({
-        name,
-        ...definition,
-        cells: entries.map(({ metrics, errorScore, oodScore }) =>
-          cell(metrics, name, group === 'error' ? errorScore : oodScore, ood),
-        ),
-      })),
-  });
-  const oodSets = new Set(
-    entries.flatMap(({ metrics }) => metrics.flatMap(({ ood }) => ood ?? [])),
-  );
-  const { alpha, falseAlarmRate } = DEFAULT_OPERATING_POINT;
-  return [
-    section('Predictions', 'prediction'),
-    section('Knowing its mistakes', 'error'),
-    ...[...oodSets].toSorted().map((ood) => section(`Detecting ${ood}`, 'ood', ood)),
-    section(
-      `At ${100 * (1 - alpha)}% coverage and ${100 * falseAlarmRate}% false alarms`,
-      'operating-point',
+    rows: Object.entries(METRICS).flatMap(([name, definition]) =>
+      definition.group === group ? row(name, ood, scoreOf) : [],
     ),
-  ];
+  });
+  const all = entries.flatMap(({ metrics }) => metrics);
+  const oodSets = [...new Set(all.flatMap(({ ood }) => ood ?? []))];
+
+  const shifts = oodSets.filter(isShift).map((shift) => ({
+    ...row('ood_auroc', shift, byOod),
+    name: shift,
+    title: shift,
+    description: '',
+  }));
+  const explanations = section(
+    'Finding a perturbed column',
+    'explanation',
+    (entry) => entry.explanations[0],
+  ).rows.flatMap((each) => {
+    const chance = all.find(({ name, score }) => name === each.name && score === 'chance')?.value;
+    return typeof chance === 'number'
+      ? { ...each, description: `${each.description} Chance is ${chance.toFixed(3)}.` }
+      : [];
+  });
+  return [
+    section('Predictions', 'prediction', byOod),
+    section('Knowing its mistakes', 'error', (entry) => entry.errorScore),
+    ...oodSets
+      .filter((ood) => !isShift(ood))
+      .toSorted()
+      .map((ood) => section(`Detecting ${ood}`, 'ood', byOod, ood)),
+    { title: 'Detecting built-in shifts (AUROC)', ood: null, rows: shifts },
+    { title: 'Finding a perturbed column', ood: null, rows: explanations },
+    section(
+      point
+        ? `At ${percent(1 - point.alpha)} coverage and ${percent(point.falseAlarmRate)} false alarms`
+        : "At each version's own rates",
+      'operating-point',
+      byOod,
+    ),
+  ].filter(({ rows }) => rows.length > 0);
 }
 
-function cell(metrics: Metric[], name: string, score: string, ood: string | null): Metric {
+const byOod = ({ oodScore }: Scored): string => oodScore;
+
+function cell(metrics: Metric[], name: string, score: string | null, ood: string | null): Metric {
   const found = metrics.find(
     (each) =>
       each.name === name && each.ood === ood && (each.score === null || each.score === score),
   );
-  return (
-    found ?? {
-      name,
-      score,
-      ood,
-      value: null,
-      low: null,
-      high: null,
-      reason: `Not evaluated on ${ood}.`,
-    }
-  );
+  const measured = metrics.some((each) => each.ood === ood);
+  const reason =
+    score === null
+      ? 'This version has no explanation.'
+      : measured
+        ? 'Not measured at these rates. Evaluate the version again.'
+        : `Not evaluated on ${ood}.`;
+  return found ?? { name, score, ood, value: null, low: null, high: null, reason };
 }

@@ -1,13 +1,17 @@
+import { isDeepStrictEqual } from 'node:util';
+
 import {
   badInput,
   curves,
   formatReference,
   LIMITS,
   manifest,
+  operatingPoint,
   plural,
   type Curves,
   type EvaluatedSplit,
   type Metric,
+  type OperatingPoint,
 } from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
@@ -27,6 +31,10 @@ export interface ComparisonEntry {
   version: NamedModelVersion;
   errorScore: string;
   oodScore: string;
+  explanations: string[];
+  /** The newest evaluation on these rows, whose rates the metrics are at. */
+  evaluation: Evaluation;
+  operatingPoint: OperatingPoint;
   fittedRows: number;
   metrics: Metric[];
   curves: Curves;
@@ -84,7 +92,20 @@ export async function compareVersions(
       ({ version, fittedRows }) =>
         `${referenceOf(version)} was fitted on ${fittedRows.toLocaleString('en-US')} of these ${plural(rows, 'row')}, which flatters it.`,
     );
-  return { datasetVersionId, split, rows, entries, sections: alignMetrics(entries), warnings };
+  const point = entries[0]!.operatingPoint;
+  const alike = entries.every((entry) => isDeepStrictEqual(entry.operatingPoint, point));
+  if (!alike)
+    warnings.push(
+      'The versions were last evaluated at different false-alarm rates or alphas, so their verdicts and conformal sets do not compare.',
+    );
+  return {
+    datasetVersionId,
+    split,
+    rows,
+    entries,
+    sections: alignMetrics(entries, alike ? point : undefined),
+    warnings,
+  };
 }
 
 const referenceOf = ({ model, number }: NamedModelVersion): string =>
@@ -105,16 +126,26 @@ function chooseCommon(
   return chosen && Map.groupBy(chosen, ({ modelVersionId }) => modelVersionId);
 }
 
-/** A version's evaluations on the same rows differ only in their OOD sets, so they are joined. */
+/** A version's evaluations on the same rows differ only in their OOD sets and rates, so they are joined. */
 function merge(version: NamedModelVersion, evaluations: Measured[]): ComparisonEntry {
-  const { errorScore, oodScore } = manifest.parse(version.manifest);
+  const { errorScore, oodScore, explanations } = manifest.parse(version.manifest);
+  const evaluation = evaluations.at(-1)!;
+  // What an OOD set's verdicts were at another rate says nothing of this one.
+  const current = evaluations.flatMap(({ metrics, operatingPoint: point }) =>
+    metrics.filter(
+      ({ name }) => name !== 'ood_caught' || isDeepStrictEqual(point, evaluation.operatingPoint),
+    ),
+  );
   const drawn = evaluations.map((each) => curves.parse(each.curves));
   return {
     version,
     errorScore,
     oodScore,
+    explanations,
+    evaluation,
+    operatingPoint: operatingPoint.parse(evaluation.operatingPoint),
     fittedRows: evaluations[0]!.fittedRows,
-    metrics: newest(evaluations.flatMap(({ metrics }) => metrics)),
+    metrics: newest(current),
     curves: { ...drawn.at(-1)!, histograms: newest(drawn.flatMap(({ histograms }) => histograms)) },
   };
 }

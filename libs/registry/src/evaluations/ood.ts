@@ -1,16 +1,16 @@
-import { badInput, LIMITS, matchColumns, type Column } from '@credence/contracts';
+import { badInput, checkReadable, LIMITS, type Profile } from '@credence/contracts';
 
 import type { Caller } from '../access/caller.ts';
 import { asStoredTable, getDatasetVersion } from '../datasets/versions.ts';
 
 /**
- * Finds each OOD set, and checks that a model with these features can read it.
+ * Finds each OOD set, and checks that a model trained on such data can read it.
  * @param familiar The ids of the versions that the model is trained and measured on.
  */
 export async function resolveOodSets(
   caller: Caller,
   { project, ood }: { project: string; ood: string[] },
-  features: Column[],
+  trainedOn: Profile,
   familiar: string[],
 ): Promise<{ id: string }[]> {
   if (ood.length > LIMITS.oodSets)
@@ -24,7 +24,7 @@ export async function resolveOodSets(
         `${table.reference} cannot be an OOD set here: it is the in-distribution data.`,
       );
     }
-    matchColumns(features, table);
+    checkReadable(table, trainedOn);
     ids.add(version.id);
   }
   return [...ids].map((id) => ({ id }));

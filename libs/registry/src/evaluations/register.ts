@@ -10,16 +10,20 @@ export async function registerEvaluation(
   run: Run,
   version: ModelVersion,
   { sha256 }: StoredObject,
-  { metrics, ...summary }: EvaluationSummary,
+  { metrics, examples, thresholds, ...summary }: EvaluationSummary,
 ): Promise<void> {
   await tx.evaluation.create({
     data: {
       ...summary,
+      ...(thresholds && { thresholds }),
       sha256,
       runId: run.id,
       modelVersionId: version.id,
       datasetVersionId: run.datasetVersionId!,
       split: run.split!,
+      examples: {
+        createMany: { data: examples.map((content, position) => ({ content, position })) },
+      },
       metrics: {
         createMany: { data: metrics.map((metric, position) => ({ ...metric, position })) },
       },

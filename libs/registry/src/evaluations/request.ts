@@ -1,8 +1,7 @@
 import {
   badInput,
-  featuresOf,
+  checkReadable,
   manifest,
-  matchColumns,
   matchLabel,
   profile,
   type EvaluatedSplit,
@@ -14,8 +13,9 @@ import type { Run } from '../generated/client.ts';
 import { getModelVersion } from '../models/versions.ts';
 import { submitRun } from '../runs/submit.ts';
 import { resolveOodSets } from './ood.ts';
+import { checkRates, type Rates } from './rates.ts';
 
-export interface EvaluationRequest {
+export interface EvaluationRequest extends Rates {
   project: string;
   version: string;
   dataset: string;
@@ -31,14 +31,14 @@ export async function evaluateVersion(caller: Caller, request: EvaluationRequest
   const trainedOn = await caller.registry.db.datasetVersion.findUniqueOrThrow({
     where: { id: version.datasetVersionId },
   });
-  const features = featuresOf(profile.parse(trainedOn.profile));
+  const familiar = profile.parse(trainedOn.profile);
   const table = asStoredTable(dataset);
-  matchColumns(features, table);
+  checkReadable(table, familiar);
   matchLabel(manifest.parse(version.manifest).label, table);
   if (split === 'test' && table.profile.splits.test === 0) {
     throw badInput(`${table.reference} is too small to have a test split. Use --split all.`);
   }
-  const oodSets = await resolveOodSets(caller, request, features, [dataset.id, trainedOn.id]);
+  const oodSets = await resolveOodSets(caller, request, familiar, [dataset.id, trainedOn.id]);
 
   return submitRun(caller, {
     projectId,
@@ -46,6 +46,7 @@ export async function evaluateVersion(caller: Caller, request: EvaluationRequest
     target: version.model.name,
     method: version.method,
     split,
+    operatingPoint: checkRates(request),
     modelVersionId: version.id,
     datasetVersionId: dataset.id,
     oodSets: { connect: oodSets },

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 
+import { zip } from '../../../../test/support/files.ts';
+import { flat } from '../../../../test/support/images.ts';
 import {
   member,
   registry,
@@ -8,7 +10,13 @@ import {
   work,
 } from '../../../../test/support/registry.ts';
 import { patients } from '../../../../test/support/tables.ts';
-import { compareVersions, evaluateVersion, listModels, listRuns } from '../index.ts';
+import {
+  compareVersions,
+  evaluateVersion,
+  getModelVersion,
+  listModels,
+  listRuns,
+} from '../index.ts';
 
 const caller = await member();
 const { project } = caller;
@@ -17,6 +25,7 @@ for (const [name, csv, options] of [
   ['others', patients(100, { seed: 2 })],
   ['far', patients(30, { shift: 1 }), {}],
   ['narrow', 'age,ward\n1,north\n2,south', {}],
+  ['pictures', zip({ 'a.png': await flat([1, 2, 3]).png().toBuffer() }), {}],
   ['tiny', patients(4)],
   ['amounts', patients(100), { label: 'sugar' }],
 ]) {
@@ -34,6 +43,11 @@ test.each([
   [{ method: 'softmax', options: { beta: 1 } }, 'softmax has no option "beta"'],
   [{ ood: ['narrow'] }, 'narrow@1 lacks columns that the model reads: "pressure", "sugar"'],
   [{ ood: ['patients'] }, 'cannot be an OOD set'],
+  [{ ood: ['pictures'] }, 'pictures@1 holds images, but the model reads a table'],
+  [{ preset: 'constructor' }, 'has no preset "constructor". Its presets are: paper.'],
+  [{ method: 'knn' }, 'Name one with --base'],
+  [{ base: 'risk' }, 'reconstruction-net trains a new network, so it takes no base'],
+  [{ falseAlarmRate: 5 }, 'The false-alarm rate is a share between 0 and 1'],
 ])('training with %j is refused, and writes nothing', async (request, message) => {
   const written = async () => [await registry.db.run.count(), await registry.db.auditEvent.count()];
   const before = await written();
@@ -87,6 +101,34 @@ describe('comparing', async () => {
       'risk@1 was fitted on 8 of these 10 rows, which flatters it.',
     ]);
   });
+
+  test('figures at different rates are never mixed, nor set side by side in silence', async () => {
+    await evaluate('risk@2', { falseAlarmRate: 0.01 });
+    const mixed = await compare(['risk@1', 'risk@2']);
+    expect(mixed.warnings).toEqual([expect.stringContaining('different false-alarm rates')]);
+    expect(values(mixed, 'ood_caught')).toEqual([
+      0.5,
+      expect.stringContaining('Not measured at these rates'),
+    ]);
+    expect((await compare(['risk@2'])).sections.at(-1).title).toBe(
+      'At 95% coverage and 1% false alarms',
+    );
+  });
+
+  test('a version records its base, which must have been trained on the same data', async () => {
+    const { modelVersion } = await work(
+      await submitTraining(caller, { model: 'near', method: 'knn', base: 'risk@2' }),
+    );
+    expect(modelVersion.baseId).toBe((await getModelVersion(caller, project, 'risk@2')).id);
+    await expect(submitTraining(caller, { method: 'knn', base: 'risk@3' })).rejects.toThrow(
+      'risk@3 was trained on others@1',
+    );
+  });
+});
+
+test("a preset's options give way to those that are set", async () => {
+  const { options } = await submitTraining(caller, { preset: 'paper', options: { beta: '3' } });
+  expect(options).toMatchObject({ scaling: 'min-max', oversample: true, beta: 3 });
 });
 
 describe('lists', () => {

@@ -30,6 +30,7 @@ export async function registerModelVersion(
       method: manifest.method,
       manifest,
       datasetVersionId: run.datasetVersionId!,
+      baseId: run.baseId,
       runId: run.id,
       createdById,
     },

@@ -8,7 +8,10 @@ import { UNFINISHED } from './runs.ts';
 /** The run was cancelled, or given to another worker. */
 export class AttemptSuperseded extends Error {}
 
-type Made = Pick<Prisma.RunUncheckedUpdateManyInput, 'datasetVersionId' | 'modelVersionId'>;
+type Made = Pick<
+  Prisma.RunUncheckedUpdateManyInput,
+  'datasetVersionId' | 'modelVersionId' | 'validationValue'
+>;
 
 /** One worker's hold on a run. Every write checks the hold, so a run yields at most one result. */
 export class Attempt {

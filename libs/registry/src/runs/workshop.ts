@@ -18,15 +18,17 @@ export async function fetchTables(
   { registry: { db, objects } }: Attempt,
   { folder }: Workshop,
   where: Prisma.DatasetVersionWhereInput,
+  { withPixels = false } = {},
 ): Promise<StoredTable[]> {
   const versions = await db.datasetVersion.findMany({
     where,
     include: { dataset: true },
     orderBy: { id: 'asc' },
   });
-  for (const sha256 of versions.flatMap(({ valuesSha256, indexSha256 }) => [
+  for (const sha256 of versions.flatMap(({ valuesSha256, indexSha256, pixelsSha256 }) => [
     valuesSha256,
     indexSha256,
+    ...(withPixels && pixelsSha256 ? [pixelsSha256] : []),
   ])) {
     // A run may use one table in two roles. A failed fetch ends the attempt, so what is there is whole.
     const path = join(folder, sha256);

@@ -1,0 +1,45 @@
+import { verdict, type Verdict } from '@credence/contracts';
+import { Field, Float, ObjectType, registerEnumType } from 'type-graphql';
+
+registerEnumType(verdict.enum, { name: 'Verdict' });
+
+@ObjectType({ description: "A column's part in an explanation." })
+class ExplainedColumn {
+  @Field(() => String) name!: string;
+  @Field(() => String, { nullable: true, description: "The row's cell." }) value!: string | null;
+  @Field(() => Float, { description: 'The shares of all columns sum to 1.' }) share!: number;
+}
+
+@ObjectType({ description: "An image as one class's decoder rebuilds it." })
+class Reconstruction {
+  @Field(() => String) class!: string;
+  @Field(() => String) picture!: string;
+}
+
+@ObjectType({
+  description:
+    'One row of an evaluation, with all that the version says of it. Pictures are PNG data URLs.',
+})
+export class Example {
+  @Field(() => String, { description: 'Why this row is shown.' }) title!: string;
+  @Field(() => String, { description: "The row's key." }) id!: string;
+  @Field(() => String, { nullable: true, description: 'The OOD set that it comes from.' }) ood!:
+    | string
+    | null;
+  @Field(() => String, { nullable: true }) label!: string | null;
+  @Field(() => String) prediction!: string;
+  @Field(() => Float, { description: 'Of the prediction.' }) probability!: number;
+  @Field(() => verdict.enum, { nullable: true }) verdict!: Verdict | null;
+  @Field(() => [String], { nullable: true }) conformalSet!: string[] | null;
+  @Field(() => String, {
+    nullable: true,
+    description: 'The explanation behind `columns` or `heatMap`.',
+  })
+  explanation!: string | null;
+  @Field(() => [ExplainedColumn], { description: 'Those most to blame.' })
+  columns!: ExplainedColumn[];
+  @Field(() => String, { nullable: true }) picture!: string | null;
+  @Field(() => String, { nullable: true }) heatMap!: string | null;
+  @Field(() => [Reconstruction], { description: 'By the most probable classes.' })
+  reconstructions!: Reconstruction[];
+}

@@ -1,0 +1,45 @@
+import { trainGroup } from '@credence/registry';
+import { GraphQLJSONObject } from 'graphql-scalars';
+import { Arg, Ctx, Field, InputType, Int, Mutation, Resolver } from 'type-graphql';
+
+import type { Context } from '../graphql/context.ts';
+import { payload } from '../graphql/payloads.ts';
+import { ModelTrainInput } from '../models/model-train.ts';
+import { RunGroupPayload } from './types.ts';
+
+@InputType()
+class RunGroupTrainInput extends ModelTrainInput {
+  @Field(() => Int, {
+    defaultValue: 1,
+    description: 'How many versions to train, counting up from `seed`.',
+  })
+  seeds!: number;
+  @Field(() => GraphQLJSONObject, {
+    nullable: true,
+    description: 'For each option to choose, a list of values, or a range such as "0.001..0.1".',
+  })
+  search?: Record<string, unknown> | null;
+  @Field(() => Int, {
+    nullable: true,
+    description: 'Tries this many random points, and not the whole grid.',
+  })
+  trials?: number | null;
+  @Field(() => String, {
+    defaultValue: 'nll',
+    description: 'The metric that picks the best trial, on the validation split.',
+  })
+  chooseBy!: string;
+}
+
+@Resolver()
+export class RunGroupTrain {
+  @Mutation(() => RunGroupPayload, {
+    description: 'Trains a version for each seed, after any search. Needs a contributor.',
+  })
+  runGroupTrain(
+    @Ctx() { caller }: Context,
+    @Arg('input', () => RunGroupTrainInput) input: RunGroupTrainInput,
+  ): Promise<RunGroupPayload> {
+    return payload('group', () => trainGroup(caller, input));
+  }
+}

@@ -1,0 +1,81 @@
+import { addAbortListener } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+
+import {
+  ApiError,
+  ComparisonDocument,
+  GroupProgressDocument,
+  GroupResultDocument,
+  RunGroupCancelDocument,
+  type Client,
+} from '@credence/client';
+import { stopSignal } from '@credence/contracts';
+
+import type { RunOptions } from './options.ts';
+import { comparisonText } from './terminal/comparison.ts';
+import { seedsText, trialsText } from './terminal/group.ts';
+import { print } from './terminal/output.ts';
+import { progressLine } from './terminal/progress.ts';
+
+/** Between the last trial's end and the runs that follow from it. */
+const PAUSE_MS = 200;
+
+/** Shows one unfinished run after another until the group succeeds. A signal cancels the whole group. */
+async function followGroup(client: Client, id: string): Promise<void> {
+  using _cancel = addAbortListener(
+    stopSignal(),
+    () => void client.request(RunGroupCancelDocument, { id }).catch(() => {}),
+  );
+  for (;;) {
+    const { status, runs } = (await client.request(GroupProgressDocument, { id })).group;
+    if (status === 'SUCCEEDED') return;
+    if (status === 'CANCELLED') throw new Error('The group was cancelled.');
+    if (status === 'FAILED') throw new Error(runs.findLast(({ error }) => error)!.error!.message);
+    const run = runs.find(({ finishedAt }) => finishedAt === null);
+    if (!run) {
+      await setTimeout(PAUSE_MS);
+      continue;
+    }
+    using progress = progressLine(
+      run.kind === 'TRIAL'
+        ? `trial ${runs.indexOf(run) + 1} of ${runs.length}`
+        : `seed ${run.seed}`,
+    );
+    // The group's status says whether one run's failure matters.
+    await client.waitForRun(run.id, progress.show).catch((error: unknown) => {
+      if (!(error instanceof ApiError) || error.code === 'UNREACHABLE') throw error;
+    });
+  }
+}
+
+/** Ends a command that has submitted a group: at once if detached, or else by showing its result. */
+export async function finishGroup(
+  client: Client,
+  id: string,
+  searched: string[],
+  options: RunOptions,
+): Promise<void> {
+  if (options.detach) return print(options, { group: id }, () => id);
+  await followGroup(client, id);
+  const { group } = await client.request(GroupResultDocument, { id });
+  const versions = group.runs.flatMap(({ modelVersion }) => modelVersion?.reference ?? []);
+  const { comparison } = await client.request(ComparisonDocument, {
+    project: options.project,
+    versions: versions.slice(0, 1),
+  });
+  const trials = group.runs
+    .filter(({ kind }) => kind === 'TRIAL')
+    .map((run) => ({
+      run: run.id,
+      options: run.options,
+      value: run.validationValue,
+      chosen: run.id === group.bestTrial?.id,
+    }));
+  const metrics = group.metrics.map((metric) => ({ ...metric, value: metric.mean }));
+  print(options, { group: id, version: versions[0], versions, trials, metrics }, () =>
+    [
+      ...(trials.length > 0 ? [trialsText(group, searched)] : []),
+      versions.length > 1 ? seedsText(group, versions, comparison) : comparisonText(comparison),
+    ].join('\n\n'),
+  );
+}

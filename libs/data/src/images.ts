@@ -1,0 +1,69 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+
+import { checkInputSize, type FloatArray, type StoredTable } from '@credence/contracts';
+import pMap from 'p-map';
+
+import { stored, type Database } from './database.ts';
+import { scanInto } from './scan.ts';
+import type { Pixels } from './sources/images/pixels.ts';
+
+/** Reads some of a dataset's images in one shape, with values in [0, 1]: [rows, height, width, channels]. */
+export async function readImages(
+  db: Database,
+  table: StoredTable,
+  positions: Uint32Array,
+  [height, width, channels]: [number, number, number],
+): Promise<FloatArray> {
+  const shape = [positions.length, height, width, channels];
+  checkInputSize(table.reference, shape);
+  const column = (name: string): Promise<Float64Array> =>
+    scanInto(
+      db,
+      `SELECT ${name} FROM ${stored(table.values)}`,
+      new Float64Array(table.profile.rows),
+    );
+  const [starts, widths, heights, depths] = [
+    await column('pixels_at'),
+    await column('width'),
+    await column('height'),
+    await column('channels'),
+  ];
+  // Loaded here, so that a job on a table does not wait for the image library.
+  const { sharpOf } = await import('./sources/images/pixels.ts');
+
+  const file = openSync(table.pixels!, 'r');
+  using _file = { [Symbol.dispose]: () => closeSync(file) };
+  const size = height * width * channels;
+  const values = new Float32Array(positions.length * size);
+  const read = async (position: number, row: number): Promise<void> => {
+    const placed = {
+      width: widths[position]!,
+      height: heights[position]!,
+      channels: depths[position]!,
+    };
+    let pixels: Pixels = {
+      ...placed,
+      data: new Uint8Array(placed.width * placed.height * placed.channels),
+    };
+    readSync(file, pixels.data, { position: starts[position]! });
+    if (placed.width !== width || placed.height !== height) {
+      const resized = sharpOf(pixels).resize(width, height, { fit: 'fill', kernel: 'linear' });
+      const { data, info } = await resized.raw().toBuffer({ resolveWithObject: true });
+      pixels = { ...info, data };
+    }
+    convert(pixels, channels, values.subarray(row * size, (row + 1) * size));
+  };
+  await pMap(positions, read, { concurrency: 2 * availableParallelism() });
+  return { shape, values };
+}
+
+/** Grey is repeated for a colour model, and colour becomes its luma (ITU-R BT.601) for a grey one. */
+function convert({ data, channels: from }: Pixels, to: number, target: Float32Array): void {
+  for (let i = 0; i < target.length; i++) {
+    if (from === to) target[i] = data[i]! / 255;
+    else if (from === 1) target[i] = data[Math.floor(i / to)]! / 255;
+    else
+      target[i] = (299 * data[3 * i]! + 587 * data[3 * i + 1]! + 114 * data[3 * i + 2]!) / 255_000;
+  }
+}

@@ -1,0 +1,33 @@
+import {
+  badInput,
+  LIMITS,
+  pastLimit,
+  rowSize,
+  type FloatArray,
+  type NamedArrays,
+} from '@credence/contracts';
+import type { Preprocessing } from '@credence/data';
+
+/** The weight that holds the mean training row, which the baseline explanations compare a row with. */
+export const REFERENCE_ROW = 'referenceRow';
+
+/** What a bundle needs for these explanations. Refuses one that would take too long. */
+export function referenceRow(
+  explainers: string[],
+  { features }: Preprocessing,
+  training: FloatArray,
+): NamedArrays {
+  if (explainers.length === 0) return {};
+  if (explainers.includes('kernel_shap') && features.length > LIMITS.shapColumns) {
+    const { message } = pastLimit('This table', LIMITS.shapColumns, 'columns for kernel_shap');
+    throw badInput(`${message} Leave it out with --set explainers=integrated_gradients.`);
+  }
+  const sums = new Float64Array(rowSize(training));
+  for (let i = 0; i < training.values.length; i++) sums[i % sums.length]! += training.values[i]!;
+  return {
+    [REFERENCE_ROW]: {
+      shape: [sums.length],
+      values: Float32Array.from(sums, (sum) => sum / training.shape[0]!),
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import type { Estimate, OperatingPoint } from '@credence/contracts';
+
+import { noValue } from './intervals.ts';
+import { adaptiveScores, leastAmbiguousScores } from './nonconformity.ts';
+import {
+  inCanonicalOrder,
+  ofTrueClass,
+  type LabelledPredictions,
+  type Scores,
+} from './predictions.ts';
+
+/** What a model gave on its calibration rows, each sorted. Thresholds at any rate follow from it. */
+export interface Calibration {
+  /** The true class's LAC score. */
+  nonconformity: Float64Array;
+  /** Its APS score. Empty in bundles of format 1. */
+  adaptive: Float64Array;
+  scores: Scores;
+}
+
+export interface Operation {
+  calibration: Calibration;
+  operatingPoint: OperatingPoint;
+  errorScore: string;
+  oodScore: string;
+}
+
+export function calibrate(unordered: LabelledPredictions): Calibration {
+  const predictions = inCanonicalOrder(unordered);
+  return {
+    nonconformity: ofTrueClass(leastAmbiguousScores(predictions), predictions).toSorted(),
+    adaptive: ofTrueClass(adaptiveScores(predictions, 1), predictions).toSorted(),
+    scores: Object.fromEntries(
+      Object.entries(predictions.scores).map(([name, values]) => [name, values.toSorted()]),
+    ),
+  };
+}
+
+/**
+ * The ⌈(n + 1)(1 - rate)⌉-th score, which a new row passes with probability at most `rate`.
+ * Undefined when there are too few scores to promise that.
+ */
+export function threshold(sorted: Float64Array, rate: number): number | undefined {
+  // The margin keeps a product such as 20 × 0.95 from being rounded up to 20.
+  return sorted[Math.ceil((sorted.length + 1) * (1 - rate) - 1e-9) - 1];
+}
+
+export function tooFewRows(sorted: Float64Array, rate: number): Estimate {
+  const needed = Math.ceil(1 / rate - 1 - 1e-9);
+  return noValue(`A rate of ${rate} needs ${needed} calibration rows; this has ${sorted.length}.`);
+}

@@ -1,0 +1,29 @@
+import { seededRandom } from '@credence/contracts';
+
+import { probabilitiesOf, type Predictions } from './predictions.ts';
+
+// How ill each class fits each row: [rows, classes]. A conformal set holds the classes within a threshold.
+
+/** 1 - p, which gives the smallest sets on average (LAC). */
+export const leastAmbiguousScores = ({
+  probabilities,
+}: Pick<Predictions, 'probabilities'>): Float64Array => probabilities.map((p) => 1 - p);
+
+/** The probability of all likelier classes, and a random share of the class's own. Sets then grow on hard rows (APS). */
+export function adaptiveScores(predictions: Predictions, seed: number): Float64Array {
+  const { classes, probabilities } = predictions;
+  const random = seededRandom(seed);
+  const scores = new Float64Array(probabilities.length);
+  const order = Array.from({ length: classes }, (_, c) => c);
+  for (let row = 0; row * classes < scores.length; row++) {
+    const p = probabilitiesOf(predictions, row);
+    const share = random.uniform();
+    let likelier = 0;
+    order.sort((a, b) => p[b]! - p[a]! || a - b);
+    for (const c of order) {
+      scores[row * classes + c] = likelier + share * p[c]!;
+      likelier += p[c]!;
+    }
+  }
+  return scores;
+}

@@ -1,0 +1,71 @@
+import { methodOptions, operatingPoint } from '@credence/contracts';
+import { METRICS, type MetricName } from '@credence/metrics';
+
+import type { Run, RunGroup } from '../generated/client.ts';
+import type { Registry } from '../registry.ts';
+import { UNFINISHED } from '../runs/runs.ts';
+import { createRun, type RunData } from '../runs/submit.ts';
+
+/** For a transaction that writes a whole group's runs. */
+export const MANY_RUNS = { timeout: 60_000 };
+
+export const withSeeds = <Data extends RunData>(run: Data, seeds: number): Data[] =>
+  Array.from({ length: seeds }, (_, i) => ({ ...run, seed: run.seed! + i }));
+
+/** Of the trials that have ended well. The first wins a tie. */
+export function bestTrial<Trial extends Run>(
+  { chooseBy }: RunGroup,
+  runs: Trial[],
+): Trial | undefined {
+  if (chooseBy === null) return undefined;
+  const sign = METRICS[chooseBy as MetricName].better === 'higher' ? -1 : 1;
+  return runs
+    .filter(({ validationValue }) => validationValue !== null)
+    .toSorted((a, b) => sign * (a.validationValue! - b.validationValue!))[0];
+}
+
+/** Queues the real training for each search whose trials have all ended. */
+export async function decideSearches({ db, queue }: Registry): Promise<void> {
+  const groups = await db.runGroup.findMany({
+    where: { searching: true, runs: { none: { status: UNFINISHED } } },
+    include: { runs: { orderBy: { id: 'asc' }, include: { oodSets: { select: { id: true } } } } },
+  });
+  for (const group of groups) {
+    await db.$transaction(async (tx) => {
+      // Only the process that ends the search may queue its runs.
+      const { count } = await tx.runGroup.updateMany({
+        where: { id: group.id, searching: true },
+        data: { searching: false },
+      });
+      const best = bestTrial(group, group.runs);
+      if (count === 0 || !best) return;
+      const {
+        projectId,
+        target,
+        createdById,
+        method,
+        seed,
+        split,
+        datasetVersionId,
+        baseId,
+        groupId,
+      } = best;
+      const run = {
+        projectId,
+        target,
+        createdById,
+        method,
+        seed,
+        split,
+        datasetVersionId,
+        baseId,
+        groupId,
+        kind: 'TRAIN' as const,
+        options: methodOptions.parse(best.options),
+        operatingPoint: operatingPoint.parse(best.operatingPoint),
+        oodSets: { connect: best.oodSets },
+      };
+      for (const data of withSeeds(run, group.seeds)) await createRun(tx, queue, data);
+    }, MANY_RUNS);
+  }
+}

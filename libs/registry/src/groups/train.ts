@@ -1,0 +1,61 @@
+import { badInput, LIMITS, quote } from '@credence/contracts';
+import { METRICS } from '@credence/metrics';
+
+import type { Caller } from '../access/caller.ts';
+import type { RunGroup } from '../generated/client.ts';
+import { planTraining, type TrainingRequest } from '../models/train.ts';
+import { createRun, type RunData } from '../runs/submit.ts';
+import { MANY_RUNS, withSeeds } from './decide.ts';
+import { planTrials } from './search.ts';
+
+export interface GroupRequest extends TrainingRequest {
+  seeds: number;
+  search?: Record<string, unknown> | null | undefined;
+  trials?: number | null | undefined;
+  chooseBy: string;
+}
+
+const CHOOSERS = Object.entries(METRICS).flatMap(([name, { group }]) =>
+  group === 'prediction' || group === 'error' ? name : [],
+);
+
+/** Queues a run for each seed, or else the trials whose winner will get them. */
+export async function trainGroup(caller: Caller, request: GroupRequest): Promise<RunGroup> {
+  const { run, method, optionsWith } = await planTraining(caller, request);
+  const { seed, seeds, trials, chooseBy } = request;
+  const space = request.search ?? {};
+  const searching = Object.keys(space).length > 0;
+  if (seeds < 1 || seeds > LIMITS.seeds)
+    throw badInput(`A group has from 1 to ${LIMITS.seeds} seeds.`);
+  if (seed + seeds > 2 ** 31)
+    throw badInput('The last seed would not fit in 32 bits. Start from a smaller one.');
+  if (seeds > 1 && method.needsBase)
+    throw badInput(
+      `${method.name} draws nothing at random, so every seed would give the same version.`,
+    );
+  if (!searching && typeof trials === 'number')
+    throw badInput('Trials need options to search. Name them with --search.');
+  if (!CHOOSERS.includes(chooseBy))
+    throw badInput(
+      `A search cannot choose by ${quote(chooseBy)}. It can by: ${CHOOSERS.join(', ')}.`,
+    );
+  const fixed = Object.keys(space).find((name) => Object.hasOwn(request.options ?? {}, name));
+  if (fixed !== undefined) throw badInput(`Option ${quote(fixed)} is both set and searched.`);
+
+  const runs: RunData[] = searching
+    ? planTrials(method, space, trials, seed).map((changes) => ({
+        ...run,
+        kind: 'TRIAL',
+        options: optionsWith(changes),
+      }))
+    : withSeeds(run, seeds);
+  const { db, queue } = caller.registry;
+  return db.$transaction(async (tx) => {
+    const group = await tx.runGroup.create({
+      data: { projectId: run.projectId, seeds, searching, chooseBy: searching ? chooseBy : null },
+    });
+    for (const data of runs)
+      await createRun(tx, queue, { ...data, groupId: group.id, createdById: caller.user.id });
+    return group;
+  }, MANY_RUNS);
+}

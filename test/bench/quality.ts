@@ -1,0 +1,135 @@
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+
+import { seededRandom } from '@credence/contracts';
+
+import { Sandbox } from '../support/platform.ts';
+import { DIABETES, findIn, heading, median, MNIST, row, seconds } from './report.ts';
+
+interface Group {
+  group: string;
+  metrics: {
+    name: string;
+    score: string | null;
+    ood: string | null;
+    mean: number | null;
+    sd: number | null;
+  }[];
+}
+
+interface Times {
+  data: { runGroup: { runs: { startedAt: string; finishedAt: string }[] } };
+}
+
+/** A metric, then its score and OOD set if it has them. */
+type Figure = [name: string, score?: string, ood?: string];
+
+const PROMISES: Figure[] = [['coverage'], ['aps_coverage'], ['false_alarm_rate']];
+
+/** Trains three seeds, and prints each figure as a mean ± sd. */
+async function report(
+  sandbox: Sandbox,
+  dataset: string,
+  args: string[],
+  figures: Figure[],
+): Promise<void> {
+  const oodSets = figures.flatMap(([, , ood]) => (ood ? ['--ood', ood] : []));
+  const { group, metrics } = await sandbox.json<Group>(
+    'train',
+    dataset,
+    '--model',
+    dataset,
+    '--seeds',
+    '3',
+    ...args,
+    ...oodSets,
+  );
+  const { data } = await sandbox.json<Times>(
+    'query',
+    `{ runGroup(id: "${group}") { runs { startedAt finishedAt } } }`,
+  );
+  const time =
+    median(
+      data.runGroup.runs.map((run) => Date.parse(run.finishedAt) - Date.parse(run.startedAt)),
+    ) / 1000;
+  heading([dataset, ...args].join(' '), `A run takes ${seconds(time)}`);
+  for (const [name, score, ood] of [['accuracy'] as Figure, ...figures]) {
+    const { mean, sd } = metrics.find(
+      (each) =>
+        each.name === name && (!score || each.score === score) && (!ood || each.ood === `${ood}@1`),
+    )!;
+    row([name, score, ood].filter(Boolean).join(', '), `${mean?.toFixed(4)} ± ${sd?.toFixed(4)}`);
+  }
+}
+
+export async function benchTableQuality(folder: string): Promise<void> {
+  await using sandbox = new Sandbox();
+  await sandbox.start();
+  const [letters] = findIn(folder, 'letterdata.csv') as [string];
+  for (const [name, path, label] of [
+    ['diabetes', findIn(folder, DIABETES)[0]!, 'diabetes'],
+    ['letter', letters, '1'],
+    ['letter-pairs', sandbox.write('pairs.csv', letterPairs(letters)), '1'],
+    ['bean', findIn(folder, 'Dry_Bean_Dataset.xlsx')[0]!, 'Class'],
+  ] as const)
+    await sandbox.json('dataset', 'add', name, path, '--label', label);
+
+  const diabetes = (explanations: string[]): Figure[] => [
+    ['auc'],
+    ['nll'],
+    ['pearson', 'aleatoric'],
+    ['aurc', 'aleatoric'],
+    ...['1', '3', '5', '1_continuous'].flatMap((k) =>
+      explanations.map((each): Figure => [`explanation_top${k}`, each]),
+    ),
+    ...PROMISES,
+  ];
+  await report(sandbox, 'diabetes', [], diabetes(['standardised', 'weighted']));
+  await report(
+    sandbox,
+    'diabetes',
+    ['--preset', 'paper'],
+    diabetes(['standardised', 'weighted', 'integrated_gradients', 'kernel_shap', 'chance']),
+  );
+  for (const name of ['letter', 'bean', 'letter-pairs']) {
+    await report(sandbox, name, [], PROMISES);
+    await report(sandbox, name, ['--method', 'softmax'], []);
+  }
+}
+
+/** 100 classes: two of the letters A to J side by side. No letter is used twice, so none is in two splits. */
+function letterPairs(path: string): string {
+  const [, ...lines] = readFileSync(path, 'utf8').trim().split(/\r?\n/);
+  const letters = seededRandom(0).shuffled(
+    lines.map((line) => line.replaceAll('"', '').split(',')).filter(([letter]) => letter! <= 'J'),
+  );
+  return Array.from({ length: letters.length >> 1 }, (_, i) => {
+    const [[first, ...left], [second, ...right]] = letters.slice(2 * i) as [string[], string[]];
+    return [`${first}${second}`, ...left, ...right].join();
+  }).join('\n');
+}
+
+export async function benchImageQuality(folder: string): Promise<void> {
+  await using sandbox = new Sandbox();
+  await sandbox.start();
+  for (const [name, path] of Object.entries({
+    mnist: dirname(findIn(folder, MNIST)[0]!),
+    fashion: process.env.FASHION_MNIST ?? '/usr/share/datasets/fashion-mnist',
+    cifar: findIn(folder, 'cifar10*')[0]!,
+    pneumonia: findIn(folder, 'pneumoniamnist.npz')[0]!,
+    retina: findIn(folder, 'retinamnist.npz')[0]!,
+    'chest-x-rays': findIn(folder, 'CXR')[0]!,
+  }))
+    await sandbox.json('dataset', 'add', name, path);
+
+  for (const [dataset, oodSets] of Object.entries({
+    pneumonia: ['chest-x-rays', 'retina', 'cifar'],
+    mnist: ['fashion', 'cifar'],
+    fashion: ['mnist', 'cifar'],
+  })) {
+    const detection = ['novelty', 'distributional'].flatMap((score) =>
+      oodSets.map((ood): Figure => ['ood_auroc', score, ood]),
+    );
+    await report(sandbox, dataset, [], [...detection, ...PROMISES]);
+  }
+}
