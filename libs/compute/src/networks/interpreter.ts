@@ -106,7 +106,7 @@ const JOINS: Record<'add' | 'concat' | 'stack', (sources: Tensor[]) => Tensor> =
 };
 
 /** [batch, ...] to [batch, values]. */
-export const flatten = (x: Tensor): Tensor => (x.rank === 2 ? x : tf.reshape(x, [x.shape[0]!, -1]));
+export const flatten = (x: Tensor): Tensor => (x.rank === 2 ? x : tf.reshape(x, [x.shape[0], -1]));
 
 /** Zeros, and elsewhere the factor that keeps the mean. */
 export function dropoutMask(shape: number[], rate: number, key: Tensor, stream: number): Tensor {

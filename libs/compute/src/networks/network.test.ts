@@ -9,7 +9,7 @@ const x = tf.tensor([
   [1, -2],
   [0.5, 3],
 ]);
-const networkOf = ({ hidden = [5, 4], units = 3, members = undefined } = {}) =>
+const networkOf = ({ hidden = [5, 4], units = 3, members = 0 } = {}) =>
   hidden
     .reduce((last, width) => last.dense(width, members).relu(), Sketch.input([2]))
     .dense(units, members)

@@ -40,7 +40,7 @@ export interface TrainingPlan {
   run: RunData;
   method: MethodEntry;
   /** The run's options with some changed, all checked. */
-  optionsWith(changes: Record<string, unknown>): MethodOptions;
+  optionsWith: (changes: Record<string, unknown>) => MethodOptions;
 }
 
 /** Queues the training of a new version. */
