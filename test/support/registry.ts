@@ -71,7 +71,7 @@ export async function work(run, attempt?: Attempt) {
   const at = (file) => join(folder.path, file);
   await executeRun(attempt ?? (await Attempt.claim(registry, run.id)), {
     folder: folder.path,
-    async perform(job) {
+    async perform(job, onProgress) {
       if (job.kind === 'ingest') {
         const earlier = job.earlier.map((table) => ({
           ...table,
@@ -80,7 +80,7 @@ export async function work(run, attempt?: Attempt) {
         }));
         return {
           kind: 'ingest',
-          ...(await ingest({ ...job, file: at(job.file), earlier }, folder.path)),
+          ...(await ingest({ ...job, file: at(job.file), earlier }, folder.path, onProgress)),
         };
       }
       if (job.kind === 'trial') return { kind: 'trial', value: (job.options.beta - 2) ** 2 };

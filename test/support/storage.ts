@@ -31,7 +31,12 @@ export async function emptyStorage(settings: StorageSettings): Promise<StorageSe
   const name = `t${randomUUID().replaceAll('-', '')}`;
   await runSql(settings.CREDENCE_DATABASE_URL, `CREATE DATABASE ${name}`);
   const url = new URL(name, settings.CREDENCE_DATABASE_URL).href;
-  return { ...settings, CREDENCE_DATABASE_URL: url, CREDENCE_S3_BUCKET: name };
+  return {
+    ...settings,
+    CREDENCE_DATABASE_URL: url,
+    CREDENCE_S3_BUCKET: name,
+    CREDENCE_UPLOAD_FOLDER: join(settings.CREDENCE_UPLOAD_FOLDER!, name),
+  };
 }
 
 export async function runSql<Row extends object>(

@@ -52,13 +52,16 @@ async function execute(attempt: Attempt, stopping: AbortSignal): Promise<void> {
   await using heartbeat = startHeartbeat(attempt);
   await executeRun(attempt, {
     folder: folder.path,
-    async perform(job) {
+    async perform(job, onProgress) {
       // Flushes the last progress, while the attempt may still write.
       await using _flush = { [Symbol.asyncDispose]: () => heartbeat.flush() };
       return await performInChild(job, {
         folder: folder.path,
         signal: AbortSignal.any([stopping, heartbeat.superseded]),
-        onProgress: heartbeat.report,
+        onProgress(progress) {
+          heartbeat.report(progress);
+          onProgress?.(progress);
+        },
         onOutput: (text) =>
           (attempt.log = (attempt.log + text.replaceAll('\0', '')).slice(-LOG_TAIL)),
       });

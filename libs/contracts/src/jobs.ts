@@ -94,6 +94,8 @@ const progress = z.object({
   stage: z.string(),
   /** Of the stage, where that is known. */
   fraction: z.number().optional(),
+  /** Outputs that will not change again, so that storing them need not wait for the job's end. */
+  finished: z.array(z.enum(OUTPUT_FILES)).optional(),
   epoch: epochReport.optional(),
   environment: environment.optional(),
 });

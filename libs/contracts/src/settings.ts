@@ -10,6 +10,8 @@ export const storageSettings = z.object({
   CREDENCE_S3_SECRET_KEY: z.string().min(1),
   CREDENCE_S3_BUCKET: z.string().min(3).default('credence'),
   CREDENCE_S3_REGION: z.string().min(1).default('us-east-1'),
+  /** A folder that the API and every worker share. Without one, uploads wait in the object store. */
+  CREDENCE_UPLOAD_FOLDER: z.string().min(1).optional(),
 });
 export type StorageSettings = z.infer<typeof storageSettings>;
 

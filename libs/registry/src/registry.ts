@@ -2,6 +2,7 @@ import type { StorageSettings } from '@credence/contracts';
 
 import { Queue } from './runs/queue.ts';
 import { connectDatabase, type Database } from './storage/database.ts';
+import { FolderInbox, Inbox } from './storage/inbox.ts';
 import { migrate } from './storage/migrate.ts';
 import { ObjectStore } from './storage/objects.ts';
 
@@ -11,6 +12,7 @@ const MIGRATIONS = new URL('../../../prisma/migrations/', import.meta.url);
 export interface Registry extends AsyncDisposable {
   db: Database;
   objects: ObjectStore;
+  inbox: Inbox;
   queue: Queue;
   /** Receives the errors of background work, which has no caller to throw to. */
   report: (error: unknown) => void;
@@ -24,11 +26,14 @@ export async function openRegistry(
   const url = settings.CREDENCE_DATABASE_URL;
   const objects = new ObjectStore(settings);
   await Promise.all([migrate(url, MIGRATIONS), objects.ensureBucket()]);
+  const folder = settings.CREDENCE_UPLOAD_FOLDER;
+  const inbox = folder ? await FolderInbox.open(objects, folder) : new Inbox(objects);
   const queue = await Queue.start(url, report);
   const db = connectDatabase(url);
   return {
     db,
     objects,
+    inbox,
     queue,
     report,
     async [Symbol.asyncDispose]() {

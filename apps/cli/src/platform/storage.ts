@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+
 import { readSettings, storageSettings, type StorageSettings } from '@credence/contracts';
 import getPort from 'get-port';
 
@@ -24,6 +26,8 @@ export async function prepareStorage(
     const port = await getPort({ host: '127.0.0.1' });
     specs.push(prepareMinio(folders, port, secrets.objects));
     Object.assign(given, minioSettings(port, secrets.objects));
+    // No other machine can reach this store, so every worker can read the home.
+    given.CREDENCE_UPLOAD_FOLDER ??= join(folders.home, 'uploads');
   }
   return { specs, settings: readSettings(storageSettings, given) };
 }

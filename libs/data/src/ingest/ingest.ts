@@ -50,6 +50,10 @@ export async function ingest(
         output('heldOutValues'),
       ])
     : [whole];
+  report({
+    stage: 'splitting',
+    finished: [OUTPUT_FILES.values, ...(source.images ? [OUTPUT_FILES.pixels] : [])],
+  });
   const images = source.images && { ...source.images, pixels: output('pixels') };
   const profile = await describe(db, {
     table: table!,
@@ -122,8 +126,11 @@ async function read(
 /** A row of totals would be learned from as if it were a sample. */
 async function refuseTotals(db: Database, { path, rows, columns }: Converted): Promise<void> {
   if (columns[0]!.type !== 'text') return;
+  const named = `${stored(path)} WHERE lower(c0) IN ('total', 'totals', 'total:', 'grand total', 'sum', 'average', 'mean')`;
+  // A look at the end spares nearly every table the full scan.
+  if ((await db.count(`${named} AND file_row_number >= ${rows - 2}`)) === 0) return;
   const [totals] = await db.query<{ text: string }>(`
-    SELECT min(c0) AS text FROM ${stored(path)} WHERE lower(c0) IN ('total', 'totals', 'total:', 'grand total', 'sum', 'average', 'mean')
+    SELECT min(c0) AS text FROM ${named}
     HAVING min(file_row_number) >= ${rows} - 2 AND min(file_row_number) > 0
   `);
   if (totals)

@@ -1,11 +1,12 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 
 import { datasetOptions, OUTPUT_FILES, type Profile } from '@credence/contracts';
 
-import { Prisma } from '../generated/client.ts';
+import { Prisma, type Upload } from '../generated/client.ts';
 import type { Attempt } from '../runs/attempt.ts';
 import { fetchTables, store, type Workshop } from '../runs/workshop.ts';
-import { contentKey, uploadKey } from '../storage/objects.ts';
+import type { Staged } from '../storage/objects.ts';
 import {
   findSameVersion,
   registerDatasetVersion,
@@ -17,49 +18,74 @@ import {
 export async function ingest(attempt: Attempt, workshop: Workshop): Promise<void> {
   const {
     run,
-    registry: { db, objects },
+    registry: { db },
   } = attempt;
-  const { id, sha256, bytes } = await db.upload.findUniqueOrThrow({ where: { id: run.uploadId! } });
+  const upload = await db.upload.findUniqueOrThrow({ where: { id: run.uploadId! } });
   const dataset = { projectId: run.projectId, name: run.target };
   // Counted first: a twin that arrives after the check below then shows as outdated splits.
   const earlier = await db.datasetVersion.count({ where: { dataset } });
-  const same = await findSameVersion(db, run, sha256);
+  const same = await findSameVersion(db, run, upload.sha256);
   if (same) return attempt.succeed(() => Promise.resolve({ datasetVersionId: same.id }));
 
-  await objects.fetchFile(sha256, join(workshop.folder, sha256), uploadKey(id));
-  const options = datasetOptions.parse(run.options);
+  const decoded = await decode(attempt, workshop, upload, dataset);
+  try {
+    await attempt.succeed(async (tx) => ({
+      datasetVersionId: (await registerDatasetVersion(tx, run, { ...decoded, earlier })).id,
+    }));
+  } catch (error) {
+    if (!(error instanceof SplitsOutdated)) throw error;
+    await rm(join(workshop.folder, upload.id));
+    await ingest(attempt, workshop);
+  }
+}
+
+/** Large files are sent while the job runs, but become objects only if it accepts the data. */
+async function decode(
+  attempt: Attempt,
+  workshop: Workshop,
+  upload: Upload,
+  dataset: Prisma.DatasetWhereInput,
+): Promise<{ kept: Decoded; heldOut: Decoded | null }> {
+  const { inbox, objects } = attempt.registry;
+  const options = datasetOptions.parse(attempt.run.options);
   // Splits made by another rule would break this one, so they are not kept.
   const sameRule = (['group', 'time'] as const).map((rule) => ({
     options: { path: [rule], equals: options[rule] ?? Prisma.JsonNull },
   }));
-  const tables = await fetchTables(attempt, workshop, { dataset, AND: sameRule });
-  const { profile, heldOut } = await workshop.perform({
-    kind: 'ingest',
-    file: sha256,
-    options,
-    earlier: tables,
-  });
+  const earlier = await fetchTables(attempt, workshop, { dataset, AND: sameRule });
+  await inbox.fetch(upload, join(workshop.folder, upload.id));
 
+  await using stack = new AsyncDisposableStack();
+  let original: Staged | undefined;
+  const stageOriginal = (): Staged => (original ??= stack.use(inbox.stage(upload)));
+  const staged = new Map<string, Staged>();
+  const { profile, heldOut } = await workshop.perform(
+    { kind: 'ingest', file: upload.id, options, earlier },
+    ({ finished }) => {
+      if (!finished) return;
+      // No sooner: reading the data takes every core, and splitting it only one.
+      stageOriginal();
+      for (const file of finished)
+        staged.set(file, stack.use(objects.stageFile(join(workshop.folder, file))));
+    },
+  );
+
+  // First, so that nothing is stored from an upload that no longer has its hash.
+  const { sha256, bytes } = await stageOriginal().commit();
   const hashOf = async (file: string): Promise<string> =>
-    (await store(attempt, workshop, file)).sha256;
+    (await (staged.get(file)?.commit() ?? store(attempt, workshop, file))).sha256;
   const pixels = profile.images && hashOf(OUTPUT_FILES.pixels);
   const decoded = async (of: Profile, values: string, index: string): Promise<Decoded> => {
-    const [valuesSha256, indexSha256] = await Promise.all([hashOf(values), hashOf(index)]);
-    return { sha256, bytes, valuesSha256, indexSha256, pixelsSha256: await pixels, profile: of };
+    const [valuesSha256, indexSha256, pixelsSha256] = await Promise.all([
+      hashOf(values),
+      hashOf(index),
+      pixels,
+    ]);
+    return { sha256, bytes, valuesSha256, indexSha256, pixelsSha256, profile: of };
   };
   const [kept, held] = await Promise.all([
     decoded(profile, OUTPUT_FILES.values, OUTPUT_FILES.index),
     heldOut && decoded(heldOut, OUTPUT_FILES.heldOutValues, OUTPUT_FILES.heldOutIndex),
-    objects.copy(uploadKey(id), contentKey(sha256)),
-    pixels,
   ]);
-  try {
-    await attempt.succeed(async (tx) => ({
-      datasetVersionId: (await registerDatasetVersion(tx, run, { kept, heldOut: held, earlier }))
-        .id,
-    }));
-  } catch (error) {
-    if (!(error instanceof SplitsOutdated)) throw error;
-    await ingest(attempt, workshop);
-  }
+  return { kept, heldOut: held };
 }

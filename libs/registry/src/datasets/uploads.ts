@@ -6,11 +6,10 @@ import { badInput, checkUploadSize } from '@credence/contracts';
 import { authorize, type Caller } from '../access/caller.ts';
 import type { Upload } from '../generated/client.ts';
 import type { Registry } from '../registry.ts';
-import { uploadKey } from '../storage/objects.ts';
 
 const UNUSED_LIFETIME_MS = 24 * 3600 * 1000;
 
-/** Streams a file into the object store, where it waits for `addDataset`. */
+/** Streams a file into the inbox, where it waits for `addDataset`. */
 export async function receiveUpload(
   caller: Caller,
   project: string,
@@ -20,24 +19,25 @@ export async function receiveUpload(
   const projectId = authorize(caller, project, 'write');
   if (!Number.isSafeInteger(bytes)) throw badInput('An upload needs a Content-Length header.');
   checkUploadSize(bytes);
-  const { db, objects } = caller.registry;
+  const { db, inbox } = caller.registry;
   const id = randomUUID();
-  const sha256 = await objects.receive(uploadKey(id), body, bytes);
+  const sha256 = await inbox.receive(id, body, bytes);
   return db.upload.create({ data: { id, projectId, sha256, bytes } });
 }
 
 /** Removes the uploads whose run has ended, and those that no run asked for within a day. */
-export async function sweepUploads({ db, objects }: Registry): Promise<void> {
+export async function sweepUploads({ db, inbox }: Registry): Promise<void> {
+  const dayAgo = new Date(Date.now() - UNUSED_LIFETIME_MS);
   const spent = await db.upload.findMany({
     where: {
-      OR: [
-        { run: { finishedAt: { not: null } } },
-        { run: null, createdAt: { lt: new Date(Date.now() - UNUSED_LIFETIME_MS) } },
-      ],
+      OR: [{ run: { finishedAt: { not: null } } }, { run: null, createdAt: { lt: dayAgo } }],
     },
   });
   for (const { id } of spent) {
-    await objects.remove(uploadKey(id));
+    await inbox.remove(id);
     await db.upload.deleteMany({ where: { id } });
   }
+  // A crash while one was arriving leaves bytes with no record.
+  for (const id of await inbox.olderThan(dayAgo))
+    if ((await db.upload.count({ where: { id } })) === 0) await inbox.remove(id);
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
-import type { Job, JobResult, StoredTable } from '@credence/contracts';
+import type { Job, JobResult, Progress, StoredTable } from '@credence/contracts';
 
 import { asStoredTable } from '../datasets/versions.ts';
 import type { Prisma } from '../generated/client.ts';
@@ -11,7 +11,10 @@ import type { Attempt } from './attempt.ts';
 /** A folder, and a way to have a job done in it. */
 export interface Workshop {
   folder: string;
-  perform<J extends Job>(job: J): Promise<Extract<JobResult, Pick<J, 'kind'>>>;
+  perform<J extends Job>(
+    job: J,
+    onProgress?: (progress: Progress) => void,
+  ): Promise<Extract<JobResult, Pick<J, 'kind'>>>;
 }
 
 export async function fetchTables(

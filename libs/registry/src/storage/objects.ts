@@ -1,17 +1,18 @@
-import { createHash, type Hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { createReadStream, createWriteStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { createWriteStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
+import { promisify } from 'node:util';
 
 import { CredenceError, type StorageSettings } from '@credence/contracts';
 import { Client, S3Error } from 'minio';
 
-const IN_LARGE_CHUNKS = { highWaterMark: 2 ** 20 };
+import { chunksOf, hashed, hashOf } from './files.ts';
+
 const SIGNATURE_SECONDS = 600;
 
 export interface StoredObject {
@@ -19,8 +20,12 @@ export interface StoredObject {
   bytes: bigint;
 }
 
+/** An object that exists only once it is committed. Disposing of it sooner leaves nothing behind. */
+export interface Staged extends AsyncDisposable {
+  commit(): Promise<StoredObject>;
+}
+
 export const contentKey = (sha256: string): string => `sha256/${sha256}`;
-export const uploadKey = (id: string): string => `uploads/${id}`;
 
 export class ObjectStore {
   readonly client: Client;
@@ -46,37 +51,65 @@ export class ObjectStore {
     });
   }
 
-  /** Streams `bytes` bytes to a key, and returns their hash. */
-  async receive(key: string, source: Readable, bytes: number): Promise<string> {
-    const hash = createHash('sha256');
-    await this.#put(key, hashed(source, hash), bytes);
-    return hash.digest('hex');
+  async put(key: string, source: AsyncIterable<Buffer>, bytes: number): Promise<void> {
+    await this.#send(key, source, bytes);
   }
 
   /** Stores a file under the hash of its content. */
   async storeFile(path: string): Promise<StoredObject> {
-    const hash = createHash('sha256');
-    await pipeline(createReadStream(path, IN_LARGE_CHUNKS), hash);
-    const sha256 = hash.digest('hex');
-    const { size } = await stat(path);
-    await using source = createReadStream(path, IN_LARGE_CHUNKS);
-    await this.#put(contentKey(sha256), source, size);
+    await using file = await open(path);
+    const [sha256, { size }] = await Promise.all([hashOf(file), file.stat()]);
+    await this.put(contentKey(sha256), chunksOf(file), size);
     return { sha256, bytes: BigInt(size) };
+  }
+
+  /**
+   * Starts to send a file that may turn out not to be wanted, as a multipart upload of one part.
+   * @param expected The hash on record, which the bytes must still have.
+   */
+  stageFile(path: string, expected?: string): Staged {
+    const { client, bucket } = this;
+    const stopping = new AbortController();
+    let abandon: (() => Promise<void>) | undefined;
+    const send = async (): Promise<Staged['commit']> => {
+      await using file = await open(path);
+      const [sha256, { size }] = await Promise.all([expected ?? hashOf(file), file.stat()]);
+      const key = contentKey(sha256);
+      const uploadId = await client.initiateNewMultipartUpload(bucket, key, {});
+      abandon = () => client.abortMultipartUpload(bucket, key, uploadId);
+      const source = expected === undefined ? chunksOf(file) : checked(chunksOf(file), expected);
+      const etag = await this.#send(
+        key,
+        source,
+        size,
+        { uploadId, partNumber: '1' },
+        stopping.signal,
+      );
+      return async () => {
+        await client.completeMultipartUpload(bucket, key, uploadId, [{ part: 1, etag }]);
+        abandon = undefined;
+        return { sha256, bytes: BigInt(size) };
+      };
+    };
+    const sent = send();
+    const settled = Promise.allSettled([sent]);
+    return {
+      commit: async () => (await sent)(),
+      async [Symbol.asyncDispose]() {
+        stopping.abort();
+        await settled;
+        // A failure here would hide the one that led here, and stores expire unfinished uploads.
+        await abandon?.().catch(() => {});
+      },
+    };
   }
 
   /** Fetches an object to a file, and fails unless its bytes have the hash on record. */
   async fetchFile(sha256: string, path: string, key = contentKey(sha256)): Promise<void> {
-    const corrupt = (problem: string): CredenceError =>
-      new CredenceError(
-        'CORRUPT_OBJECT',
-        `The stored object with SHA-256 ${sha256} ${problem}. Restore it from a backup.`,
-      );
     const source = await this.client.getObject(this.bucket, key).catch((error: unknown) => {
-      throw hasCode(error, 'NoSuchKey') ? corrupt('is missing') : error;
+      throw hasCode(error, 'NoSuchKey') ? corrupt(sha256, 'is missing') : error;
     });
-    const hash = createHash('sha256');
-    await pipeline(hashed(source, hash), createWriteStream(path, IN_LARGE_CHUNKS));
-    if (hash.digest('hex') !== sha256) throw corrupt('no longer has that hash');
+    await pipeline(checked(source, sha256), createWriteStream(path, { highWaterMark: 2 ** 20 }));
   }
 
   async copy(from: string, to: string): Promise<void> {
@@ -87,32 +120,57 @@ export class ObjectStore {
     return this.client.removeObject(this.bucket, key);
   }
 
-  /** To a signed URL, because the client's own upload buffers each part and hashes it twice more. */
-  async #put(key: string, source: AsyncIterable<Buffer>, bytes: number): Promise<void> {
-    const url = new URL(await this.client.presignedPutObject(this.bucket, key, SIGNATURE_SECONDS));
+  /** To a signed URL, because the client's own upload buffers each part and hashes it twice more. Returns the ETag. */
+  async #send(
+    key: string,
+    source: AsyncIterable<Buffer>,
+    bytes: number,
+    query: Record<string, string> = {},
+    signal?: AbortSignal,
+  ): Promise<string | undefined> {
+    const url = new URL(
+      await this.client.presignedUrl('PUT', this.bucket, key, SIGNATURE_SECONDS, query),
+    );
     const request = (url.protocol === 'https:' ? https : http).request(url, {
       method: 'PUT',
+      signal,
       headers: { 'content-length': bytes },
     });
-    const answered = async (): Promise<void> => {
+    const answered = async (): Promise<string | undefined> => {
       const [response] = (await once(request, 'response')) as [IncomingMessage];
       const body = await text(response);
-      if (response.statusCode === 200) return;
-      request.destroy();
+      if (response.statusCode === 200) return response.headers.etag;
       throw new Error(
         `The object store refused a write: ${/<Message>(.*?)</.exec(body)?.[1] ?? response.statusCode}`,
       );
     };
-    await Promise.all([pipeline(source, request), answered()]);
+    const write = promisify<Buffer, void>(request.write.bind(request));
+    const sent = async (): Promise<void> => {
+      // Not a pipeline, which may ask for a chunk while the socket still holds the last.
+      for await (const chunk of source) await write(chunk);
+      request.end();
+    };
+    try {
+      const [, etag] = await Promise.all([sent(), answered()]);
+      return etag;
+    } catch (error) {
+      request.destroy();
+      throw error;
+    }
   }
 }
 
 const hasCode = (error: unknown, code: string): boolean =>
   error instanceof S3Error && error.code === code;
 
-async function* hashed(chunks: AsyncIterable<Buffer>, hash: Hash): AsyncGenerator<Buffer> {
-  for await (const chunk of chunks) {
-    hash.update(chunk);
-    yield chunk;
-  }
+const corrupt = (sha256: string, problem: string): CredenceError =>
+  new CredenceError(
+    'CORRUPT_OBJECT',
+    `The stored object with SHA-256 ${sha256} ${problem}. Restore it from a backup.`,
+  );
+
+async function* checked(chunks: AsyncIterable<Buffer>, sha256: string): AsyncGenerator<Buffer> {
+  const hash = createHash('sha256');
+  yield* hashed(chunks, hash);
+  if (hash.digest('hex') !== sha256) throw corrupt(sha256, 'no longer has that hash');
 }
