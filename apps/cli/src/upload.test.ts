@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -20,3 +21,12 @@ test.each([0, 3, 2000])(
     expect(Object.keys(unzipSync(zip))).toHaveLength(count);
   },
 );
+
+test('small and large files of a folder arrive whole', async () => {
+  const folder = scratchPath();
+  mkdirSync(folder);
+  const contents = [0, 700_000, 700_000, 17 * 2 ** 20, 5].map((bytes) => randomBytes(bytes));
+  for (const [i, content] of contents.entries()) writeFileSync(join(folder, `${i}.bin`), content);
+  const files = unzipSync(await buffer((await openForUpload(folder)).stream));
+  expect(contents.filter((content, i) => !content.equals(files[`${i}.bin`]))).toHaveLength(0);
+});

@@ -1,10 +1,21 @@
-import { accessSync, constants, createReadStream, readdirSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  createReadStream,
+  readdirSync,
+  readFileSync,
+  statSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
+import { ReadableStream } from 'node:stream/web';
+import { setFlagsFromString } from 'node:v8';
 
 import type { SizedStream } from '@credence/client';
 import { checkUploadSize, isClutter, LIMITS, pastLimit, quote } from '@credence/contracts';
 import { ZipFile } from 'yazl';
+
+const CHUNK_BYTES = 2 ** 20;
 
 /** A file as it is, or a folder as a zip that is made on the way. */
 export async function openForUpload(path: string): Promise<SizedStream> {
@@ -13,15 +24,19 @@ export async function openForUpload(path: string): Promise<SizedStream> {
   if (!stats.isFile() && !stats.isDirectory())
     throw new Error(`${quote(path)} is neither a file nor a folder.`);
   accessSync(path, constants.R_OK);
+  // Without this, streaming a large file starts a full garbage collection every 64 MB.
+  setFlagsFromString('--external-memory-accounted-in-global-limit');
   const { stream, bytes } = stats.isFile()
-    ? { stream: createReadStream(path, { highWaterMark: 2 ** 20 }), bytes: stats.size }
+    ? { stream: createReadStream(path, { highWaterMark: CHUNK_BYTES }), bytes: stats.size }
     : await zipFolder(path);
   checkUploadSize(bytes);
-  return { stream: Readable.toWeb(stream) as ReadableStream, bytes };
+  return { stream: ReadableStream.from(stream) as SizedStream['stream'], bytes };
 }
 
 /** The same files give the same bytes, whatever their dates and modes, and so the same version. */
-async function zipFolder(folder: string): Promise<{ stream: Readable; bytes: number }> {
+async function zipFolder(
+  folder: string,
+): Promise<{ stream: AsyncIterable<Buffer>; bytes: number }> {
   const zip = new ZipFile();
   const stream = zip.outputStream as Readable;
   zip.on('error', (error: Error) => stream.destroy(error));
@@ -39,7 +54,7 @@ async function zipFolder(folder: string): Promise<{ stream: Readable; bytes: num
     zip.addReadStreamLazy(name, { ...fixed, size }, (give) => {
       give(
         null,
-        createReadStream(join(folder, name)).on('error', (error) => stream.destroy(error)),
+        contentOf(join(folder, name), size).on('error', (error) => stream.destroy(error)),
       );
     });
   }
@@ -48,7 +63,29 @@ async function zipFolder(folder: string): Promise<{ stream: Readable; bytes: num
   const bytes = await new Promise<number>((resolve) =>
     zip.end({ forceZip64Format: true, comment: '' }, resolve as () => void),
   );
-  return { stream, bytes };
+  return { stream: batched(stream), bytes };
+}
+
+/** A small file is read in one go, as the thread pool's round trips take longer than the reading. */
+function contentOf(path: string, size: number): Readable {
+  if (size > 16 * CHUNK_BYTES) return createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  function* whole(): Generator<Buffer> {
+    yield readFileSync(path);
+  }
+  return Readable.from(whole(), { objectMode: false });
+}
+
+/** A zip has several small pieces for each file, and each would be a write to the socket. */
+async function* batched(pieces: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const batch: Buffer[] = [];
+  let bytes = 0;
+  for await (const piece of pieces) {
+    batch.push(piece);
+    if ((bytes += piece.length) < CHUNK_BYTES) continue;
+    yield Buffer.concat(batch.splice(0));
+    bytes = 0;
+  }
+  yield Buffer.concat(batch);
 }
 
 function* filesIn(root: string, folder = ''): Generator<{ name: string; size: number }> {
