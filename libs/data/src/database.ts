@@ -27,6 +27,8 @@ export async function openDatabase(): Promise<Database> {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
     enable_external_file_cache: 'false',
+    // Gives a query's memory back soon after it ends, and so before the large arrays are made.
+    allocator_background_threads: 'true',
     temp_directory: join(folder.path, 'spill'),
   });
   const connection = await instance.connect();

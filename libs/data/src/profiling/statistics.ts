@@ -38,10 +38,13 @@ export async function surveyColumns(
   const exact = await aggregate(db, extremes, stored(path));
 
   const stride = Math.ceil(rows / Math.max(FEWEST_SAMPLE_ROWS, SAMPLE_CELLS / columns.length));
-  const chosen = `${stored(path)} WHERE hash(file_row_number) % ${stride} = 0`;
-  const places = new Int32Array(await db.count(chosen)).map((_, i) => i);
+  // Into a table first: streamed, the sample would arrive a few rows at a time.
+  await db.query(
+    `CREATE OR REPLACE TABLE chosen AS FROM ${stored(path)} WHERE hash(file_row_number) % ${stride} = 0`,
+  );
+  const places = new Int32Array(await db.count('chosen')).map((_, i) => i);
   const typed = columns.map((column, position) => ({ position, type: storedType(column) }));
-  const samples = await gatherColumns(db, chosen, typed, { rows: places.length, places });
+  const samples = await gatherColumns(db, 'chosen', typed, { rows: places.length, places });
 
   return columns.map((column, i) => {
     const [present, least, greatest] = exact.slice(3 * i, 3 * i + 3);

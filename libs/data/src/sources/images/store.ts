@@ -39,11 +39,11 @@ export async function storeImages(
   let scale: number | null = null;
 
   async function* decoded(): AsyncGenerator<Uint8Array> {
-    const concurrency = 2 * availableParallelism();
+    // Several for each core, as an image's reading waits in the same pool as others' decoding.
+    const concurrency = 4 * availableParallelism();
     let [row, at] = [0, 0];
     for await (const [image, small] of pMapIterable(items, (item) => item.load(), {
       concurrency,
-      backpressure: 2 * concurrency,
     })) {
       const { cells } = items[row++]!;
       const { data, width, height, channels } = image!;
