@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { openDatabase } from '@credence/data';
+import sharp from 'sharp';
 
 import { Sandbox } from '../support/platform.ts';
 import { DIABETES, findIn, heading, ratio, row, runPeer, seconds, timed } from './report.ts';
@@ -75,33 +76,64 @@ export async function benchTables(folder: string): Promise<void> {
   }
 }
 
+const [TILE, ACROSS, DOWN] = [324, 8, 6];
+
+/** Pictures of a 5-megapixel camera's size. They are mosaics, as enlarging would leave no detail to decode. */
+async function mosaics(photographs: Buffer[]): Promise<Buffer[]> {
+  const tiles = await Promise.all(
+    photographs.map((each) =>
+      sharp(each).resize(TILE, TILE).png({ compressionLevel: 0 }).toBuffer(),
+    ),
+  );
+  return Promise.all(
+    Array.from({ length: 25 }, (_, picture) =>
+      sharp(
+        Array.from(
+          { length: ACROSS * DOWN },
+          (_tile, i) => tiles[(picture + 29 * i) % tiles.length]!,
+        ),
+        { join: { across: ACROSS } },
+      )
+        .jpeg({ quality: 85 })
+        .toBuffer(),
+    ),
+  );
+}
+
 export async function benchImages(folder: string): Promise<void> {
-  const photographs = findIn(folder, '*_ACRIMA.jpg');
+  const acrima = findIn(folder, '*_ACRIMA.jpg').map((path) => readFileSync(path));
+  const sets = { ACRIMA: acrima, [`${TILE * ACROSS} x ${TILE * DOWN}`]: await mosaics(acrima) };
   heading(
     'Photographs',
+    'Count',
+    'Size',
     'Credence',
     'ImageFolder',
     'Speed-up',
     'With 2 loader workers',
     'Speed-up',
   );
-  for (const count of [500, 5000]) {
-    await using sandbox = new Sandbox();
-    const root = join(sandbox.folder, 'photographs');
-    for (let i = 0; i < count; i++) {
-      mkdirSync(join(root, String(i % 2)), { recursive: true });
-      // A stride, so that the small set has the same mix of sizes.
-      copyFileSync(
-        photographs[(11 * i) % photographs.length]!,
-        join(root, String(i % 2), `${i}.jpg`),
+  for (const [name, photographs] of Object.entries(sets)) {
+    for (const count of [500, 5000]) {
+      await using sandbox = new Sandbox();
+      const root = join(sandbox.folder, 'photographs');
+      let bytes = 0;
+      for (let i = 0; i < count; i++) {
+        mkdirSync(join(root, String(i % 2)), { recursive: true });
+        // A stride, so that the small set has the same mix of sizes.
+        const photograph = photographs[(11 * i) % photographs.length]!;
+        writeFileSync(join(root, String(i % 2), `${i}.jpg`), photograph);
+        bytes += photograph.length;
+      }
+      const ours = await add(sandbox, root);
+      const theirs = ['0', '2'].map((workers) => peer(ours, 'images', root, workers).seconds);
+      row(
+        name,
+        count,
+        `${(bytes / 1e6).toFixed(0)} MB`,
+        seconds(ours.seconds),
+        ...theirs.flatMap((time) => [seconds(time), ratio(time, ours.seconds)]),
       );
     }
-    const ours = await add(sandbox, root);
-    const theirs = ['0', '2'].map((workers) => peer(ours, 'images', root, workers).seconds);
-    row(
-      count,
-      seconds(ours.seconds),
-      ...theirs.flatMap((time) => [seconds(time), ratio(time, ours.seconds)]),
-    );
   }
 }
