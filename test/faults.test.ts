@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 
 import { afterAll, expect, test } from 'vitest';
@@ -83,7 +84,8 @@ test.each(['postgres\0-D', 'minio'])(
   'the platform comes back after %j is stopped',
   async (service) => {
     process.kill(pidOf(service), 'SIGINT');
-    const add = async () => (await box.run('dataset', 'add', 'again', 'patients.csv')).status;
+    // A new name, as a version that already exists needs nothing of the object store.
+    const add = async () => (await box.run('dataset', 'add', randomUUID(), 'patients.csv')).status;
     await expect.poll(add, PATIENTLY).toBe(0);
   },
 );
