@@ -5,9 +5,10 @@
 export const TENSORFLOW_ENV = {
   TF_CPP_MIN_LOG_LEVEL: '2',
   TF_FORCE_GPU_ALLOW_GROWTH: 'true',
+  // Off by default on processors without AVX-512, where it is faster too.
+  TF_ENABLE_ONEDNN_OPTS: '1',
   // Handing small ops to other threads costs more than running them.
   TF_NUM_INTEROP_THREADS: '-1',
-  TF_ONEDNN_THREADPOOL_USE_CALLER_THREAD: 'true',
   // On batches this small, splitting a sum into a tree only adds code to compile and run.
   XLA_FLAGS: '--xla_disable_hlo_passes=tree_reduction_rewriter',
   // Keeps malloc from returning each step's buffers to the kernel.

@@ -62,7 +62,7 @@ export interface TrainedMethod<
   needsBase?: false;
   presets?: MethodEntry['presets'];
   /** The first is the default. */
-  explanations?: string[];
+  explanations?: Record<'tables' | 'images', string[]>;
   fit(context: FitContext<Options>): Model;
   predict(output: Output, x: Tensor, options: Options): Prediction<NoInfer<Score>>;
 }

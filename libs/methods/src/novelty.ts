@@ -78,7 +78,7 @@ export function fitNovelty(
 }
 
 /** A share of the mean error that every part is allowed, because an image's border has none of its own. */
-const FLOOR = 0.1;
+const FLOOR = 0.03;
 
 /** For each class and input, the mean error of the whole part that the input belongs to: [classes, inputs]. */
 function usualErrors(errors: FloatArray, predicted: FloatArray, parts: Int32Array): FloatArray {

@@ -73,7 +73,13 @@ function defineLoop(spec: LoopSpec): object[] {
   const inputs = [loop.scalar(0, 'int32'), steps!, loop.scalar(0, 'float32'), ...tensors];
   const { outputs } = loop.node('StatelessWhile', {
     inputs,
-    attributes: { cond: 'more', body: 'step' },
+    // Outside XLA the body must be inlined, or batch norm and ReLU are fused into an op with no kernel.
+    attributes: {
+      cond: 'more',
+      body: 'step',
+      parallel_iterations: 1,
+      _lower_using_switch_merge: Boolean(spec.convolves),
+    },
     outputs: dtypesOf(inputs),
   });
 

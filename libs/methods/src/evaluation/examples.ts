@@ -59,7 +59,11 @@ export async function chooseExamples(
   ) as [number[], number[]];
   const choices: Choice[] = [
     { ...familiar, title: 'Typical', row: byOod[byOod.length >>> 1]! },
-    { ...familiar, title: 'Most ambiguous', row: byError[0]! },
+    {
+      ...familiar,
+      title: 'Most ambiguous',
+      row: byError.find((row) => familiar.set.verdicts?.[row] !== 'unfamiliar') ?? byError[0]!,
+    },
     { ...familiar, title: 'Least familiar', row: byOod[0]! },
     ...unfamiliar
       .slice(0, MOST_OOD_SETS)

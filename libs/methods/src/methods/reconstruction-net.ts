@@ -46,11 +46,18 @@ export const reconstructionNet = defineMethod({
       .describe(
         "The bottleneck's width. 0 picks a third of the inputs, up to 16, or 64 for a cnn.",
       ),
-    beta: z.number().min(0).default(1).describe('The weight of reconstruction in the loss.'),
+    beta: z.number().min(0).default(0.25).describe('The weight of reconstruction in the loss.'),
   }),
   presets: {
     paper: {
-      tables: { ...PAPER_BASELINE.tables, beta: 2, explainers: [...BASELINE_EXPLANATIONS] },
+      // The paper gives β for Diabetes. The width and the rate come from that data's validation split.
+      tables: {
+        ...PAPER_BASELINE.tables,
+        beta: 2,
+        latent: 4,
+        learningRate: 0.003,
+        explainers: [...BASELINE_EXPLANATIONS],
+      },
       images: PAPER_BASELINE.images,
     },
   },
@@ -62,7 +69,8 @@ export const reconstructionNet = defineMethod({
   },
   errorScore: 'aleatoric',
   oodScore: 'novelty',
-  explanations: ['standardised', 'weighted'],
+  // Standardising finds a shifted column more often, but on an image it lights up the empty background.
+  explanations: { tables: ['standardised', 'weighted'], images: ['weighted', 'standardised'] },
 
   fit(context) {
     const { options, input, classes, train } = context;

@@ -45,7 +45,10 @@ export async function fitTrained(
       scores: Object.keys(method.scores),
       errorScore: method.errorScore,
       oodScore: method.oodScore,
-      explanations: [...(method.explanations ?? []), ...new Set(options.explainers)],
+      explanations: [
+        ...(method.explanations?.[preprocessing.image ? 'images' : 'tables'] ?? []),
+        ...new Set(options.explainers),
+      ],
     },
     model: withWeights(model, extras),
     preprocessing,

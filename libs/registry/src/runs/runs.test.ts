@@ -56,9 +56,7 @@ test('twenty versions registered at once are numbered 1 to 20', async () => {
 
 test('no version appears if its bytes could not be stored', async () => {
   const run = await submitTraining(caller, { model: 'unstored' });
-  vi.spyOn(registry.objects.client, 'presignedPutObject').mockRejectedValueOnce(
-    new Error('disk full'),
-  );
+  vi.spyOn(registry.objects.client, 'presignedUrl').mockRejectedValueOnce(new Error('disk full'));
   await expect(work(run)).rejects.toThrow('disk full');
   expect(await db.model.count({ where: { name: 'unstored' } })).toBe(0);
 });
