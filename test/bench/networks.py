@@ -107,7 +107,7 @@ class Evidential(Softmax):
         self.kl_weight = options["klWeight"]
 
     def forward(self, x: Tensor, y: Tensor, progress: float) -> tuple[Tensor, Tensor]:
-        alpha = F.softplus(self.head(self.backbone(x))) + 1
+        alpha = self.head(self.backbone(x)).clamp(max=16).exp() + 1
         target, strength = F.one_hot(y, alpha.shape[1]), alpha.sum(1, keepdim=True)
         p = alpha / strength
         risk = ((target - p) ** 2 + p * (1 - p) / (strength + 1)).sum(1)

@@ -1,5 +1,8 @@
 import { tf, type Tensor } from '@credence/compute';
 
+/** Keeps α within what float32 can take Γ of. */
+export const MOST_LOG_EVIDENCE = 16;
+
 // tfjs has neither Γ nor ψ. For x ≥ 1, three steps of each one's recurrence reach where Stirling's
 // series is as exact as float32, and gradients come with the ops.
 

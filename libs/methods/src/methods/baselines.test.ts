@@ -124,7 +124,7 @@ describe('Dirichlet distributions', () => {
 
 test('the evidential loss, worked by hand, with its KL term rising from nothing', () => {
   // α = (3, 2), so p = (0.6, 0.4) and S = 5. For class 0 the misleading part is Dir(1, 2).
-  const output = () => tf.log(tf.expm1([[2, 1]]));
+  const output = () => tf.log([[2, 1]]);
   const options = evidential.options.parse({ klWeight: 1 });
   const { loss } = evidential.fit({
     options,

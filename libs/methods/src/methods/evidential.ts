@@ -2,15 +2,16 @@ import { tf, type Output, type Tensor } from '@credence/compute';
 import { z } from 'zod';
 
 import { entropy } from '../mathematics/classification.ts';
-import { divergenceFromUniform } from '../mathematics/dirichlet.ts';
+import { divergenceFromUniform, MOST_LOG_EVIDENCE } from '../mathematics/dirichlet.ts';
 import { defineMethod } from '../method.ts';
 import { backbone } from '../networks/backbones.ts';
 import { classifierOptions, PAPER_BASELINE } from '../options.ts';
 
 // Sensoy, Kaplan and Kandemir, "Evidential Deep Learning to Quantify Classification Uncertainty", 2018.
 
-/** α = evidence + 1 */
-const alphaOf = (output: Output): Tensor => tf.add(tf.softplus(output('evidence')), 1);
+/** α = evidence + 1. Evidence is an exponential, because many classes need more than a ReLU can reach. */
+const alphaOf = (output: Output): Tensor =>
+  tf.add(tf.exp(tf.minimum(output('logEvidence'), MOST_LOG_EVIDENCE)), 1);
 
 /** The share of the training over which the KL term rises to its full weight. */
 const ANNEALING = 1 / 3;
@@ -23,7 +24,7 @@ export const evidential = defineMethod({
     klWeight: z
       .number()
       .min(0)
-      .default(0.1)
+      .default(0.01)
       .describe('The full weight of the penalty on evidence for wrong classes.'),
   }),
   presets: { paper: PAPER_BASELINE },
@@ -36,7 +37,8 @@ export const evidential = defineMethod({
 
   fit: ({ options, input, classes, train }) =>
     train({
-      network: backbone(input, options).named('features').dense(classes).named('evidence').network,
+      network: backbone(input, options).named('features').dense(classes).named('logEvidence')
+        .network,
       loss(output, _, y, { progress }) {
         const alpha = alphaOf(output);
         const strength = tf.sum(alpha, 1, true);

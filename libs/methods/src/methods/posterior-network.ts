@@ -1,7 +1,7 @@
 import { tf, toTensor, type Output, type Tensor } from '@credence/compute';
 import { z } from 'zod';
 
-import { digamma, dirichletEntropy } from '../mathematics/dirichlet.ts';
+import { digamma, dirichletEntropy, MOST_LOG_EVIDENCE } from '../mathematics/dirichlet.ts';
 import { asStack } from '../mathematics/stacks.ts';
 import { defineMethod, withWeights } from '../method.ts';
 import { backbone } from '../networks/backbones.ts';
@@ -31,9 +31,6 @@ export function logDensity(output: Output, flows: number): Tensor {
     tf.squeeze(tf.sub(logVolume, tf.mul(0.5, tf.sum(tf.square(point), 1, true))), [1]),
   );
 }
-
-/** Keeps α within what float32 can take Γ of. */
-const MOST_LOG_EVIDENCE = 16;
 
 /** log α_c = log(1 + N_c · q(z | c)) */
 const logAlpha = (output: Output, flows: number, logRows: Tensor): Tensor =>
