@@ -29,8 +29,9 @@ export function fitted(
   { executor = traced, shape = [6], rows = 300, training = labelled(rows, shape) } = {},
 ) {
   const method = methodNamed(name);
-  const images = shape.length > 1 ? { height: shape[0], width: shape[1] } : null;
-  const options = settle(method.options.parse(given), { images, splits: { train: rows } });
+  const images =
+    shape.length > 1 ? { height: shape[0], width: shape[1], channels: shape[2] } : null;
+  const options = settle(method.options.parse(given), { images, rows, splits: { train: rows } });
   const parts = Int32Array.from({ length: shape.reduce((a, b) => a * b) }, (_, i) => i);
   const validation = labelled(Math.min(rows, 150), shape, 2);
   return {

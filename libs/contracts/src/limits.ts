@@ -39,7 +39,7 @@ export function checkInputSize(reference: string, shape: number[]): void {
     LIMITS.inputValues,
     'values',
   );
-  throw badInput(`${message} Train with a smaller size, or use fewer images.`);
+  throw badInput(`${message} Use fewer rows, or train on images at a smaller size.`);
 }
 
 export function checkUploadSize(bytes: number): void {

@@ -105,7 +105,7 @@ describe("images are read in the model's shape", async () => {
   });
 
   test('unless they would not fit in memory', async () => {
-    await expect(read([20_000, 20_000, 1])).rejects.toThrow('Train with a smaller size');
+    await expect(read([20_000, 20_000, 1])).rejects.toThrow('at a smaller size');
   });
 });
 

@@ -1,5 +1,5 @@
 import { network, type Model, type Network } from '@credence/compute';
-import { manifest, type Manifest } from '@credence/contracts';
+import { manifest, type Manifest, type OperatingPoint } from '@credence/contracts';
 import {
   decodeSafetensors,
   encodeSafetensors,
@@ -9,7 +9,7 @@ import {
   type Preprocessing,
   type Reading,
 } from '@credence/data';
-import type { Calibration } from '@credence/metrics';
+import type { Calibration, Operation } from '@credence/metrics';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 
 /** Everything that a model version needs in order to predict. */
@@ -24,6 +24,11 @@ export const readingOf = ({
   manifest: { label, classes },
   preprocessing: fitted,
 }: Omit<Bundle, 'calibration'>): Reading => ({ preprocessing: fitted, label, classes });
+
+export const operationOf = (
+  { calibration, manifest: { errorScore, oodScore } }: Bundle,
+  operatingPoint: OperatingPoint,
+): Operation => ({ calibration, operatingPoint, errorScore, oodScore });
 
 const json = (value: unknown): Uint8Array => strToU8(JSON.stringify(value, null, 2));
 const safetensors = (arrays: Arrays): Uint8Array => Buffer.concat(encodeSafetensors(arrays));

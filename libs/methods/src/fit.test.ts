@@ -175,6 +175,10 @@ test('on images it learns, notices other images of any size, and shows where it 
   const options = { epochs: 8, explainers: ['integrated_gradients'] };
   const model = await fitBundle(workbench, { ...job, dataset: pictures, options });
   expect(model.manifest.options).toMatchObject({ architecture: 'cnn', size: 12 });
+  const vast = { ...crosses, profile: { ...crosses.profile, rows: 1e7 } };
+  await expect(
+    fitBundle(workbench, { ...job, dataset: pictures, ood: [vast], onEpoch: () => expect.fail() }),
+  ).rejects.toThrow('past the limit');
   const { metrics, examples } = await summaryOf(model, pictures, [crosses]);
   const value = (name, ood = null) =>
     metrics.find(

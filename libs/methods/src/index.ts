@@ -1,5 +1,6 @@
 export { packBundle, unpackBundle, type Bundle } from './bundle.ts';
 export { describeMethods } from './catalogue.ts';
-export { evaluateBundle, validateBundle } from './evaluation/evaluate.ts';
+export { evaluateBundle } from './evaluation/evaluate.ts';
+export { validateBundle } from './evaluation/validate.ts';
 export { createPredictor } from './predictor.ts';
 export { fitBundle, type Workbench } from './training/fit.ts';

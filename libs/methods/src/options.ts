@@ -1,5 +1,5 @@
 import { trainingOptions } from '@credence/compute';
-import { badInput, type Profile } from '@credence/contracts';
+import { badInput, LIMITS, type Profile } from '@credence/contracts';
 import { z } from 'zod';
 
 /** The widths of a network's hidden layers. */
@@ -33,7 +33,9 @@ export const sharedOptions = trainingOptions.extend({
     .min(0)
     .max(224)
     .default(0)
-    .describe("Images' longer side. 0 keeps theirs, up to 64, or 224 for resnet18."),
+    .describe(
+      "Images' longer side. 0 keeps theirs, up to 64 (resnet18: 224) and to what fits in memory.",
+    ),
   jitter: z
     .int()
     .min(0)
@@ -75,7 +77,7 @@ const IMAGES_SHOWN = 400_000;
 /** Makes the choices that the options leave to the data. */
 export function settle<Options extends SharedOptions>(
   options: Options,
-  { images, splits }: Profile,
+  { images, splits, rows }: Profile,
 ): Options {
   const { epochs, learningRate, size } = options;
   const architecture =
@@ -91,11 +93,12 @@ export function settle<Options extends SharedOptions>(
       learningRate: learningRate || 0.01,
     };
   }
+  const fitting = Math.floor(Math.sqrt(LIMITS.inputValues / (rows * images.channels)));
   const deep = architecture === 'resnet18';
   return {
     ...options,
     architecture,
-    size: size || Math.min(deep ? 224 : 64, Math.max(images.height, images.width)),
+    size: size || Math.min(deep ? 224 : 64, Math.max(images.height, images.width), fitting),
     epochs: epochs || Math.max(5, Math.min(30, Math.round(IMAGES_SHOWN / splits.train))),
     learningRate: learningRate || (deep ? 0.001 : 0.005),
   };

@@ -1,8 +1,10 @@
+import { badInput } from '@credence/contracts';
 import type { Tensor } from '@tensorflow/tfjs';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 
 import { tf } from '../native/addon.ts';
+import type { Network } from '../networks/network.ts';
 import { adamStepSize } from './adam.ts';
 import type { TrainingOptions } from './options.ts';
 import { rateFactor } from './schedule.ts';
@@ -10,6 +12,8 @@ import { rateFactor } from './schedule.ts';
 /** With fewer steps than this in an epoch, a small table would end its epochs undertrained. */
 const FEWEST_STEPS = 32;
 const USUAL_SIZE = 128;
+/** Batch norm's statistics of fewer rows are mostly noise. */
+const NORMALISED_SIZE = 16;
 
 /** What differs from one step to the next. Each tensor has a row per step. */
 export type Feeds = [rows: Tensor, shares: Tensor, stepSize: Tensor, key: Tensor, progress: Tensor];
@@ -22,12 +26,19 @@ export interface Batches {
 
 export function planBatches(
   rows: number,
+  { layers }: Network,
   options: TrainingOptions,
   seed: number,
   random: RandomGenerator,
 ): Batches {
-  const size =
-    Math.min(options.batchSize, rows) || Math.min(USUAL_SIZE, Math.ceil(rows / FEWEST_STEPS));
+  const normalises = layers.some(({ kind }) => kind === 'batchNorm');
+  if (normalises && options.batchSize === 1)
+    throw badInput('This network has batch norm, so its batchSize must be at least 2.');
+  const usual = Math.max(
+    normalises ? NORMALISED_SIZE : 1,
+    Math.min(USUAL_SIZE, Math.ceil(rows / FEWEST_STEPS)),
+  );
+  const size = Math.min(options.batchSize || usual, rows);
   const steps = Math.ceil(rows / size);
   const order = Int32Array.from({ length: steps * size }, (_, i) => i);
   const shares = new Float32Array(steps * size).fill(1 / size, 0, rows);

@@ -89,6 +89,18 @@ describe('a convolutional network', () => {
     expect(tf.memory().numTensors).toBe(before);
   });
 
+  test('learns from very few rows, which it never normalises one at a time', () => {
+    const dense = Sketch.input([4]).dense(8).batchNorm().dense(2).named('y');
+    const few = (batchSize) =>
+      run(
+        { batchSize, epochs: 30 },
+        { training: samples(20, 4, 2) },
+        { ...objective, network: dense.network },
+      );
+    expect(few(0).history.at(-1).loss).toBeLessThan(0.25);
+    expect(() => few(1)).toThrow('batchSize must be at least 2');
+  });
+
   test("keeps its inputs' mean and variance in its batch norm", () => {
     const { weights } = run({ epochs: 10, learningRate: 1e-3 }, setup, {
       ...objective,

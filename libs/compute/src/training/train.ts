@@ -40,7 +40,7 @@ export function train(objective: Objective, setup: TrainingSetup): Model {
   const names = [...running, ...learned];
   const tensorsOf = (some: string[]): Tensor[] => some.map((name) => toTensor(initial[name]!));
   const rows = training.inputs.shape[0]!;
-  const batches = planBatches(rows, options, seed, random);
+  const batches = planBatches(rows, network, options, seed, random);
 
   using _tensors = scope();
   let feeds = batches.feeds(1);

@@ -1,13 +1,9 @@
 import {
-  badInput,
-  DEFAULT_OPERATING_POINT,
   rowSize,
   SPLITS,
   type EvaluateJob,
   type EvaluationSummary,
   type Metric,
-  type OperatingPoint,
-  type TrialJob,
 } from '@credence/contracts';
 import {
   countFittedRows,
@@ -25,10 +21,9 @@ import {
   oodMetrics,
   thresholdsOf,
   verdictsOf,
-  type Operation,
 } from '@credence/metrics';
 
-import { readingOf, type Bundle } from '../bundle.ts';
+import { operationOf, readingOf, type Bundle } from '../bundle.ts';
 import { explain } from '../explanations/explain.ts';
 import { createPredictor } from '../predictor.ts';
 import type { Workbench } from '../training/fit.ts';
@@ -37,11 +32,6 @@ import { chooseExamples, OOD_EXAMPLES, type Judged } from './examples.ts';
 /** The built-in shifts and the test of explanations take this many rows, or fewer if they are large images. */
 const probedRows = ({ inputs }: Samples): number =>
   Math.max(100, Math.min(1000, Math.floor(2 ** 22 / rowSize(inputs))));
-
-const operationOf = (
-  { calibration, manifest: { errorScore, oodScore } }: Bundle,
-  operatingPoint: OperatingPoint,
-): Operation => ({ calibration, operatingPoint, errorScore, oodScore });
 
 /** Predicts every row, writes the predictions to `target`, and measures them. */
 export async function evaluateBundle(
@@ -129,26 +119,4 @@ function testExplanations({ executor }: Workbench, bundle: Bundle, { cells }: Sa
     columns,
     preprocessing.features.map((feature) => feature.type === 'number' && feature.range!.continuous),
   );
-}
-
-/** One metric of the predictions or of the error score, on the validation split. */
-export async function validateBundle(
-  { db, executor }: Workbench,
-  bundle: Bundle,
-  { dataset, metric }: Pick<TrialJob, 'dataset' | 'metric'>,
-): Promise<number> {
-  const { inputs, labels } = await readLabelledSamples(db, dataset, readingOf(bundle), [
-    'validation',
-  ]);
-  using predictor = createPredictor(executor, bundle);
-  const { metrics } = evaluate(
-    { ...predictor.run(inputs), labels },
-    {},
-    operationOf(bundle, DEFAULT_OPERATING_POINT),
-  );
-  const { value, reason } = metrics.find(
-    ({ name, score }) => name === metric && [null, bundle.manifest.errorScore].includes(score),
-  )!;
-  if (value === null) throw badInput(`${metric} has no value on the validation rows. ${reason}`);
-  return value;
 }

@@ -1,5 +1,5 @@
 import type { Executor } from '@credence/compute';
-import type { EpochReport, Fitting } from '@credence/contracts';
+import type { EpochReport, Fitting, StoredTable } from '@credence/contracts';
 import { readLabelledSamples, type Database } from '@credence/data';
 import { calibrate } from '@credence/metrics';
 
@@ -16,6 +16,8 @@ export interface Workbench {
 
 export interface FitRequest extends Omit<Fitting, 'base'> {
   base?: { reference: string; bundle: Bundle } | null;
+  /** The sets that it will be measured on. Only their sizes are read. */
+  ood?: StoredTable[];
   onEpoch?: (report: EpochReport, epochs: number) => void;
 }
 

@@ -1,3 +1,4 @@
+import { checkInputSize } from '@credence/contracts';
 import { partsOf, readLabelledSamples, readTrainingSamples } from '@credence/data';
 
 import { referenceRow } from '../explanations/reference.ts';
@@ -15,9 +16,19 @@ export async function fitTrained(
 ): Promise<Fitted> {
   const { dataset, seed, onEpoch } = request;
   const options = settle(method.options.parse(request.options), dataset.profile);
+  const image = imageShape(dataset.profile, options.size);
+  if (image) {
+    // Now, and not once the training would be lost.
+    checkInputSize(dataset.reference, [
+      Math.max(...Object.values(dataset.profile.splits)),
+      ...image,
+    ]);
+    for (const { reference, profile } of request.ood ?? [])
+      checkInputSize(reference, [profile.rows, ...image]);
+  }
   const { reading, samples } = await readTrainingSamples(db, dataset, {
     scaling: options.scaling,
-    image: imageShape(dataset.profile, options.size),
+    image,
   });
   const { preprocessing, label, classes } = reading;
   const extras = referenceRow(options.explainers, preprocessing, samples.inputs);

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 
 import { fitted, labelled, predictions } from '../../../../test/support/methods.ts';
 import { fitSurprise, surprise } from '../mathematics/surprise.ts';
+import { settle, sharedOptions } from '../options.ts';
 import { jitter } from './jitter.ts';
 import { smote } from './smote.ts';
 
@@ -51,6 +52,22 @@ test('a class of three rows, or of none, still trains with oversampling', () => 
   const version = fitted('reconstruction-net', { epochs: 2, oversample: true }, { training });
   expect(predictions(version, inputs).scores.novelty.every(Number.isFinite)).toBe(true);
 });
+
+test.each([
+  [100, 'auto', { architecture: 'cnn', size: 64, epochs: 30 }],
+  [100, 'resnet18', { size: 224, learningRate: 0.001 }],
+  [200_000, 'auto', { size: 28, epochs: 5 }],
+])(
+  '%i large colour images with architecture %s get defaults that fit',
+  (rows, architecture, expected) => {
+    const profile = {
+      rows,
+      splits: { train: 0.7 * rows },
+      images: { height: 224, width: 224, channels: 3 },
+    };
+    expect(settle(sharedOptions.parse({ architecture }), profile)).toMatchObject(expected);
+  },
+);
 
 test('jitter moves each image by its own whole offset', () => {
   const dot = tf.tile(tf.reshape(tf.oneHot(12, 25, 1, 0, 'float32'), [1, 5, 5, 1]), [200, 1, 1, 1]);
