@@ -14,6 +14,8 @@ export interface Compiled extends Disposable {
 export interface LoopSpec {
   /** What each step replaces, such as weights. The loop keeps its own copy. */
   state: Tensor[];
+  /** The names of the state's first tensors, which are the network's weights. */
+  names?: string[];
   /** What every step reads, such as the training rows. */
   data: Tensor[];
   /** An example of `Loop.run`'s feeds. Step i gets row i of each. */

@@ -2,10 +2,10 @@ import type { FloatArray, NamedArrays } from '@credence/contracts';
 import type { Tensor } from '@tensorflow/tfjs';
 
 import type { Executor } from './executor.ts';
-import { tf } from './native/addon.ts';
 import { interpret, type Forward } from './networks/interpreter.ts';
 import type { Model } from './networks/weights.ts';
 import { byName, scope, toTensor } from './tensors.ts';
+import { tf } from './tf.ts';
 
 /** Enough rows to hide the cost of a native call, and few enough to stay in cache. */
 const batchRowsFor = (row: number[]): number =>

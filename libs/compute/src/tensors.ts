@@ -1,7 +1,7 @@
 import type { FloatArray } from '@credence/contracts';
 import type { Tensor } from '@tensorflow/tfjs';
 
-import { tf } from './native/addon.ts';
+import { tf } from './tf.ts';
 
 export const toTensor = ({ values, shape }: FloatArray): Tensor => tf.tensor(values, shape);
 

@@ -5,6 +5,8 @@ import type { Tensor } from '@tensorflow/tfjs';
 import type { NodeJSKernelBackend } from '@tensorflow/tfjs-node-gpu/dist/nodejs_kernel_backend.js';
 import type { TensorMetadata } from '@tensorflow/tfjs-node-gpu/dist/tfjs_binding.js';
 
+import { tf } from '../tf.ts';
+
 export type {
   TensorMetadata,
   TFEOpAttr as OpAttribute,
@@ -19,7 +21,10 @@ Object.assign(util, {
 
 const require = createRequire(import.meta.url);
 
-export const tf = require('@tensorflow/tfjs-node-gpu') as typeof import('@tensorflow/tfjs');
+// Loading it makes TensorFlow the backend of `tf`.
+require('@tensorflow/tfjs-node-gpu');
+
+export { tf };
 
 export const backend = tf.backend() as NodeJSKernelBackend;
 

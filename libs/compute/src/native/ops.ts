@@ -1,5 +1,8 @@
 import type { GradSaveFunc, Tensor } from '@tensorflow/tfjs';
 
+import { MOMENTUM } from '../ops/batch-norm.ts';
+import type { Ops } from '../ops/ops.ts';
+import { FLOAT_BITS, STREAMS } from '../ops/philox.ts';
 import { adopt, backend, DType, idOf, tf, type OpAttribute, type TensorMetadata } from './addon.ts';
 
 /** Runs any TensorFlow op, which infers the types of its inputs. */
@@ -23,23 +26,21 @@ const float = (name: string, value: number): OpAttribute => ({
 export const nativeOp = (op: string, ...inputs: Tensor[]): Tensor =>
   adopt(execute(op, inputs.map(idOf))[0]!);
 
-/** Rows of `table`. Unlike `tf.gather` it leaves the indices unread, so it can be traced. No gradient. */
+export const broadcastTo = (x: Tensor, shape: number[]): Tensor =>
+  nativeOp('BroadcastTo', x, tf.tensor1d(shape, 'int32'));
+
+/** Unlike `tf.gather` it leaves the indices unread, so it can be traced. */
 export const gatherRows = (table: Tensor, rows: Tensor): Tensor =>
   tf.tidy(() => nativeOp('GatherV2', table, rows, tf.scalar(0, 'int32')));
 
 /** Named, because XLA's default generator differs from the eager kernel's. */
 const PHILOX = 1;
 
-/**
- * Uniform values in [0, 1) that depend only on the arguments.
- * @param key int32 [2]: the seed and the step.
- * @param stream Tells apart several draws within one step. Below 256.
- */
 export function randomUniform(shape: number[], key: Tensor, stream: number): Tensor {
   return tf.tidy(() => {
     const [seed, step] = tf.split(key, 2) as [Tensor, Tensor];
     // Philox counts up from the low word, so the high one keeps steps and streams apart.
-    const high = tf.add(tf.mul(step, tf.scalar(256, 'int32')), tf.scalar(stream, 'int32'));
+    const high = tf.add(tf.mul(step, tf.scalar(STREAMS, 'int32')), tf.scalar(stream, 'int32'));
     const counter = tf.concat([tf.zeros([1], 'int32'), high]);
     // tfjs has no 64-bit type, so these two stay bare handles.
     const wide = [seed, counter].map(
@@ -51,27 +52,17 @@ export function randomUniform(shape: number[], key: Tensor, stream: number): Ten
     );
     for (const id of wide) backend.binding.deleteTensor(id);
     // XLA and the eager kernel agree on the bits, but not on which of them make a float.
-    const kept = nativeOp('BitwiseAnd', bits, tf.scalar(2 ** 24 - 1, 'int32'));
-    return tf.mul(tf.cast(kept, 'float32'), 2 ** -24);
+    const kept = nativeOp('BitwiseAnd', bits, tf.scalar(2 ** FLOAT_BITS - 1, 'int32'));
+    return tf.mul(tf.cast(kept, 'float32'), 2 ** -FLOAT_BITS);
   });
 }
 
-/** Standard normal values, by Box and Muller's transform. Uses `stream` and the one after it. */
-export function randomNormal(shape: number[], key: Tensor, stream: number): Tensor {
-  const radius = tf.sqrt(tf.mul(-2, tf.log(tf.sub(1, randomUniform(shape, key, stream)))));
-  return tf.mul(radius, tf.cos(tf.mul(2 * Math.PI, randomUniform(shape, key, stream + 1))));
-}
-
-/** The share of a running statistic that each batch replaces. */
-const MOMENTUM = 0.1;
-
-/** Normalises the last axis by the batch's own statistics, and gives `update` the next running ones. */
-export function trainingBatchNorm(
-  input: Tensor,
-  { scale, offset, mean, variance }: Record<'scale' | 'offset' | 'mean' | 'variance', Tensor>,
-  epsilon: number,
-  update: (name: 'mean' | 'variance', value: Tensor) => void,
-): Tensor {
+export const trainingBatchNorm: Ops['trainingBatchNorm'] = (
+  input,
+  { scale, offset, mean, variance },
+  epsilon,
+  update,
+) => {
   const normalise = tf.customGrad((x, gamma, beta, save) => {
     const inputs = [x, gamma, beta, mean, variance] as Tensor[];
     const attributes = [float('epsilon', epsilon), float('exponential_avg_factor', MOMENTUM)];
@@ -97,4 +88,4 @@ export function trainingBatchNorm(
     normalise(tf.reshape(input, [-1, 1, 1, scale.size]), scale, offset),
     input.shape,
   );
-}
+};

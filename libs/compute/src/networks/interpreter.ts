@@ -1,7 +1,8 @@
 import type { Tensor, Tensor4D } from '@tensorflow/tfjs';
 
-import { tf } from '../native/addon.ts';
-import { randomUniform, trainingBatchNorm } from '../native/ops.ts';
+import { ops } from '../ops/ops.ts';
+import { randomUniform } from '../ops/random.ts';
+import { tf } from '../tf.ts';
 import type { Layer, Network } from './network.ts';
 
 /** A layer's output on one batch, or a weight, by name. A layer runs only once something needs it. */
@@ -75,7 +76,7 @@ function apply(
         part('variance'),
       ];
       if (!training) return tf.batchNorm(input, mean, variance, offset, scale, BATCH_NORM_EPSILON);
-      return trainingBatchNorm(
+      return ops.trainingBatchNorm(
         input,
         { scale, offset, mean, variance },
         BATCH_NORM_EPSILON,

@@ -1,6 +1,6 @@
 import type { Tensor } from '@tensorflow/tfjs';
 
-import { tf } from '../native/addon.ts';
+import { tf } from '../tf.ts';
 
 const BETA1 = 0.9;
 const BETA2 = 0.999;

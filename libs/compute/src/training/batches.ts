@@ -3,8 +3,8 @@ import type { Tensor } from '@tensorflow/tfjs';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 
-import { tf } from '../native/addon.ts';
 import type { Network } from '../networks/network.ts';
+import { tf } from '../tf.ts';
 import { adamStepSize } from './adam.ts';
 import type { TrainingOptions } from './options.ts';
 import { rateFactor } from './schedule.ts';

@@ -1,11 +1,11 @@
 import type { Tensor } from '@tensorflow/tfjs';
 
 import type { LoopSpec } from '../executor.ts';
-import { tf } from '../native/addon.ts';
-import { gatherRows } from '../native/ops.ts';
 import { interpret, type Output } from '../networks/interpreter.ts';
 import type { Network } from '../networks/network.ts';
+import { ops } from '../ops/ops.ts';
 import { byName } from '../tensors.ts';
+import { tf } from '../tf.ts';
 import { adamUpdate } from './adam.ts';
 import type { Feeds } from './batches.ts';
 
@@ -32,9 +32,9 @@ export function adamStep(
 ): LoopSpec['step'] {
   return (state, [inputs, targets], feeds) => {
     const [rows, shares, stepSize, key, progress] = feeds as Feeds;
-    const batch = gatherRows(inputs!, rows);
+    const batch = ops.gatherRows(inputs!, rows);
     const x = augment ? augment(batch, key) : batch;
-    const y = gatherRows(targets!, rows);
+    const y = ops.gatherRows(targets!, rows);
     const adam = state.slice(running.length);
 
     // Kept, because taking a gradient disposes of whatever was made on the way.

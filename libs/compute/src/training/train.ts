@@ -4,9 +4,9 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 
 import type { Executor } from '../executor.ts';
 import { compileInference } from '../inference.ts';
-import { tf } from '../native/addon.ts';
 import { initialWeights, runningStatistics, type Model } from '../networks/weights.ts';
 import { byName, fromTensor, scope, toTensor } from '../tensors.ts';
+import { tf } from '../tf.ts';
 import { adamState } from './adam.ts';
 import { planBatches } from './batches.ts';
 import type { TrainingOptions } from './options.ts';
@@ -46,6 +46,7 @@ export function train(objective: Objective, setup: TrainingSetup): Model {
   let feeds = batches.feeds(1);
   using loop = executor.loop({
     state: [...tensorsOf(running), ...adamState(tensorsOf(learned))],
+    names,
     data: [training.inputs, training.targets].map(toTensor),
     feeds,
     convolves: network.layers.some(({ kind }) => kind === 'conv'),

@@ -1,0 +1,15 @@
+import type { Tensor } from '@tensorflow/tfjs';
+
+import { tf } from '../tf.ts';
+import { trainingBatchNorm } from './batch-norm.ts';
+import { uniformFromPhilox } from './philox.ts';
+
+/** Ops in plain tfjs, for any backend. The native entry replaces each with one that gives the same results. */
+export const ops = {
+  /** Rows of `table`. No gradient. */
+  gatherRows: (table: Tensor, rows: Tensor): Tensor => tf.gather(table, rows),
+  broadcastTo: (x: Tensor, shape: number[]): Tensor => tf.broadcastTo(x, shape),
+  randomUniform: uniformFromPhilox,
+  trainingBatchNorm,
+};
+export type Ops = typeof ops;
