@@ -31,6 +31,7 @@ const commands = {
     const env = { ...process.env, PEER_PYTHON: join(peers, 'bin/python') };
     return run('node', ['test/bench/main.ts', ...args], { env });
   },
+  'gpu-check': (args) => run('node', ['infra/gpu-check/main.ts', ...args]),
 };
 
 try {
