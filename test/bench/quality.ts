@@ -69,7 +69,8 @@ export async function benchTableQuality(folder: string): Promise<void> {
   for (const [name, path, label] of [
     ['diabetes', findIn(folder, DIABETES)[0]!, 'diabetes'],
     ['letter', letters, '1'],
-    ['letter-pairs', sandbox.write('pairs.csv', letterPairs(letters)), '1'],
+    ['few-pairs', sandbox.write('few.csv', letterPairs(letters, 4000)), '1'],
+    ['pairs', sandbox.write('pairs.csv', letterPairs(letters, 20_000)), '1'],
     ['bean', findIn(folder, 'Dry_Bean_Dataset.xlsx')[0]!, 'Class'],
   ] as const)
     await sandbox.json('dataset', 'add', name, path, '--label', label);
@@ -84,29 +85,46 @@ export async function benchTableQuality(folder: string): Promise<void> {
     ),
     ...PROMISES,
   ];
-  await report(sandbox, 'diabetes', [], diabetes(['standardised', 'weighted']));
+  await report(sandbox, 'diabetes', [], diabetes(['combined', 'standardised', 'weighted']));
   await report(
     sandbox,
     'diabetes',
     ['--preset', 'paper'],
-    diabetes(['standardised', 'weighted', 'integrated_gradients', 'kernel_shap', 'chance']),
+    diabetes([
+      'combined',
+      'standardised',
+      'weighted',
+      'integrated_gradients',
+      'kernel_shap',
+      'chance',
+    ]),
   );
-  for (const name of ['letter', 'bean', 'letter-pairs']) {
-    await report(sandbox, name, [], PROMISES);
+  for (const name of ['letter', 'bean', 'few-pairs', 'pairs']) {
+    await report(sandbox, name, [], name.endsWith('pairs') ? [] : PROMISES);
     await report(sandbox, name, ['--method', 'softmax'], []);
   }
 }
 
-/** 100 classes: two of the letters A to J side by side. No letter is used twice, so none is in two splits. */
-function letterPairs(path: string): string {
+/** 100 classes: two of the letters A to J side by side. A split's pairs are drawn from letters of its own. */
+function letterPairs(path: string, rows: number): string {
+  const random = seededRandom(0);
   const [, ...lines] = readFileSync(path, 'utf8').trim().split(/\r?\n/);
-  const letters = seededRandom(0).shuffled(
-    lines.map((line) => line.replaceAll('"', '').split(',')).filter(([letter]) => letter! <= 'J'),
-  );
-  return Array.from({ length: letters.length >> 1 }, (_, i) => {
-    const [[first, ...left], [second, ...right]] = letters.slice(2 * i) as [string[], string[]];
-    return [`${first}${second}`, ...left, ...right].join();
-  }).join('\n');
+  const letters = lines
+    .map((line) => line.replaceAll('"', '').split(','))
+    .filter(([letter]) => letter! <= 'J');
+  const splitAt = (i: number): string => ['test', 'validation'][i % 10] ?? 'train';
+  const pools = Map.groupBy(letters, (_, i) => splitAt(i));
+  const pairs = Array.from({ length: rows }, (_, i) => {
+    const pool = pools.get(splitAt(i))!;
+    const [[first, ...left], [second, ...right]] = [0, 1].map(
+      () => pool[random.below(pool.length)],
+    ) as [string[], string[]];
+    return [`${first}${second}`, splitAt(i), ...left, ...right].join();
+  });
+  return [
+    ['pair', 'split', ...Array.from({ length: 32 }, (_, i) => `x${i}`)].join(),
+    ...pairs,
+  ].join('\n');
 }
 
 export async function benchImageQuality(folder: string): Promise<void> {

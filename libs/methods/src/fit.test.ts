@@ -138,13 +138,20 @@ test('explanations find a perturbed column, and are measured beside the baseline
   const top = Object.fromEntries(
     metrics.filter(({ name }) => name === 'explanation_top1').map((each) => [each.score, each]),
   );
-  expect(Object.keys(top)).toEqual(['standardised', 'weighted', ...options.explainers, 'chance']);
+  expect(Object.keys(top)).toEqual([
+    'combined',
+    'standardised',
+    'weighted',
+    ...options.explainers,
+    'chance',
+  ]);
   expect(top.chance.value).toBe(0.25);
   expect(top.standardised.low).toBeGreaterThan(0.25);
+  expect(top.combined.value).toBeGreaterThan(top.standardised.value);
   expect(examples[2]).toMatchObject({
     title: 'Least familiar',
     verdict: 'unfamiliar',
-    explanation: 'standardised',
+    explanation: 'combined',
   });
   expect(examples[2].columns.reduce((sum, { share }) => sum + share, 0)).toBeCloseTo(1, 5);
 });

@@ -1,9 +1,16 @@
 import { tf, type Model, type Output, type Tensor } from '@credence/compute';
-import { stackRows, type FloatArray } from '@credence/contracts';
+import { stackRows } from '@credence/contracts';
 
-import { byClass, momentsOf, squaredMahalanobis, whitening } from './mathematics/gaussians.ts';
+import {
+  byClass,
+  meanOf,
+  momentsOf,
+  squaredMahalanobis,
+  whitening,
+} from './mathematics/gaussians.ts';
 import { asStack, memberOf } from './mathematics/stacks.ts';
 import { fitSurprise, surprise } from './mathematics/surprise.ts';
+import { usualErrors } from './mathematics/usual.ts';
 import { withWeights, type FitContext } from './method.ts';
 
 // Reconstruction error misses inputs that are easy to rebuild, such as smooth ones. `novelty` joins
@@ -14,11 +21,27 @@ export interface Rebuilt {
   predicted: Tensor;
   /** The predicted class's squared errors: [batch, inputs]. */
   errors: Tensor;
+  /** Its reconstruction: [batch, inputs]. */
+  reconstruction: Tensor;
 }
 
 /** The errors as multiples of what is usual for their column or pixel, in the predicted class. */
 export const standardised = (output: Output, { predicted, errors }: Rebuilt): Tensor =>
   tf.div(errors, tf.matMul(predicted, output('novelty.usualErrors')));
+
+/** What the latent code holds: each rebuilt input's squared distance from its mean in the predicted class. */
+const departure = (output: Output, { predicted, reconstruction }: Rebuilt): Tensor =>
+  tf.square(tf.sub(reconstruction, tf.matMul(predicted, output('novelty.usualReconstructions'))));
+
+/** An odd value that the bottleneck lets through has no error, so this adds the standardised departure. */
+export const combined = (output: Output, rebuilt: Rebuilt): Tensor =>
+  tf.add(
+    standardised(output, rebuilt),
+    tf.div(
+      departure(output, rebuilt),
+      tf.matMul(rebuilt.predicted, output('novelty.usualDepartures')),
+    ),
+  );
 
 function evidence(output: Output, rebuilt: Rebuilt): { error: Tensor; distance: Tensor } {
   const distances = squaredMahalanobis(
@@ -53,7 +76,7 @@ export function fitNovelty(
   const features = codes!.shape[1]!;
   const overall = momentsOf(codes!);
   const classes = byClass(codes!, labels!).map(momentsOf);
-  const { errors, predicted } = observe(trained, 'validation', (output, x) => ({
+  const { errors, predicted, reconstruction } = observe(trained, 'validation', (output, x) => ({
     ...rebuild(output, x),
   }));
   const model = withWeights(trained, {
@@ -66,35 +89,18 @@ export function fitNovelty(
       [features, features],
     ),
     'novelty.usualErrors': usualErrors(errors!, predicted!, parts),
+    'novelty.usualReconstructions': stackRows(byClass(reconstruction!, predicted!).map(meanOf), [
+      parts.length,
+    ]),
   });
 
-  const { error, distance } = observe(model, 'validation', (output, x) =>
-    evidence(output, rebuild(output, x)),
-  );
+  const { error, distance, departures } = observe(model, 'validation', (output, x) => {
+    const rebuilt = rebuild(output, x);
+    return { ...evidence(output, rebuilt), departures: departure(output, rebuilt) };
+  });
   return withWeights(model, {
+    'novelty.usualDepartures': usualErrors(departures!, predicted!, parts),
     'novelty.errorTail': fitSurprise(error!.values),
     'novelty.distanceTail': fitSurprise(distance!.values),
   });
-}
-
-/** A share of the mean error that every part is allowed, because an image's border has none of its own. */
-const FLOOR = 0.03;
-
-/** For each class and input, the mean error of the whole part that the input belongs to: [classes, inputs]. */
-function usualErrors(errors: FloatArray, predicted: FloatArray, parts: Int32Array): FloatArray {
-  const totalsOf = ({ values }: FloatArray): Float64Array => {
-    const totals = new Float64Array(parts.at(-1)! + 1);
-    for (let i = 0; i < values.length; i++) totals[parts[i % parts.length]!]! += values[i]!;
-    return totals;
-  };
-  const overall = totalsOf(errors).map((total) => total / errors.shape[0]!);
-  const usual = byClass(errors, predicted).map((own) => {
-    // The overall mean counts as one more row, which is all that a rare class may have.
-    const means = totalsOf(own).map(
-      (total, part) => (total + overall[part]!) / (own.shape[0]! + 1),
-    );
-    const floor = (FLOOR * means.reduce((sum, mean) => sum + mean)) / means.length || 1;
-    return Float32Array.from(parts, (part) => means[part]! + floor);
-  });
-  return stackRows(usual, [parts.length]);
 }

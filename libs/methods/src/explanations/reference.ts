@@ -8,6 +8,8 @@ import {
 } from '@credence/contracts';
 import type { Preprocessing } from '@credence/data';
 
+import { meanOf } from '../mathematics/gaussians.ts';
+
 /** The weight that holds the mean training row, which the baseline explanations compare a row with. */
 export const REFERENCE_ROW = 'referenceRow';
 
@@ -22,12 +24,5 @@ export function referenceRow(
     const { message } = pastLimit('This table', LIMITS.shapColumns, 'columns for kernel_shap');
     throw badInput(`${message} Leave it out with --set explainers=integrated_gradients.`);
   }
-  const sums = new Float64Array(rowSize(training));
-  for (let i = 0; i < training.values.length; i++) sums[i % sums.length]! += training.values[i]!;
-  return {
-    [REFERENCE_ROW]: {
-      shape: [sums.length],
-      values: Float32Array.from(sums, (sum) => sum / training.shape[0]!),
-    },
-  };
+  return { [REFERENCE_ROW]: { shape: [rowSize(training)], values: meanOf(training) } };
 }

@@ -1,5 +1,5 @@
 import { fromTensor, scope, tf, toTensor, type Tensor } from '@credence/compute';
-import { pickRows, type FloatArray } from '@credence/contracts';
+import { pickRows, rowSize, type FloatArray } from '@credence/contracts';
 import { CholeskyDecomposition, inverse, Matrix } from 'ml-matrix';
 
 /** The rows of `values` for each class of one-hot `labels`. */
@@ -12,6 +12,13 @@ export function byClass(values: FloatArray, labels: FloatArray): FloatArray[] {
       all.filter((row) => labels.values[row * classes + c] === 1),
     ),
   );
+}
+
+/** Of the rows. No rows give zeros. */
+export function meanOf(array: FloatArray): Float32Array {
+  const sums = new Float64Array(rowSize(array));
+  for (let i = 0; i < array.values.length; i++) sums[i % sums.length]! += array.values[i]!;
+  return Float32Array.from(sums, (sum) => sum / (array.shape[0] || 1));
 }
 
 export interface Moments {

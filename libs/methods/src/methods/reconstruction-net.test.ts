@@ -101,6 +101,35 @@ describe("the paper's toy cases (A.5)", () => {
   });
 });
 
+test('an odd value that is rebuilt exactly has no error, but the combined explanation still blames it', () => {
+  const usual = {
+    'novelty.usualErrors': [[2, 2]],
+    'novelty.usualReconstructions': [[1, 1]],
+    'novelty.usualDepartures': [[4, 4]],
+  };
+  const output = (name) =>
+    usual[name]
+      ? tf.tensor([...usual[name], ...usual[name]])
+      : stub(
+          [
+            [9, 1],
+            [0, 0],
+          ],
+          [
+            [1, 1],
+            [1, 1],
+          ],
+        )(name);
+  const { standardised, combined } = reconstructionNet.predict(
+    output,
+    tf.tensor([[9, 3]]),
+  ).explanations;
+  expect([numbers(standardised()), numbers(combined())]).toEqual([
+    [0, 2],
+    [16, 2],
+  ]);
+});
+
 test('novelty keeps rising far past anything that was seen', () => {
   const values = Float32Array.from([1, 10, 100, 1000].flatMap((far) => [far, -far, 0, 0, far, 0]));
   const { novelty } = predictions(fitted('reconstruction-net', { epochs: 3 }), {

@@ -5,7 +5,7 @@ import { crossEntropy, entropy, predictedClass } from '../mathematics/classifica
 import { memberOf, sideBySide } from '../mathematics/stacks.ts';
 import { defineMethod } from '../method.ts';
 import { autoencoders } from '../networks/autoencoders.ts';
-import { fitNovelty, novelty, standardised, type Rebuilt } from '../novelty.ts';
+import { combined, fitNovelty, novelty, standardised, type Rebuilt } from '../novelty.ts';
 import { BASELINE_EXPLANATIONS, PAPER_BASELINE, sharedOptions, widths } from '../options.ts';
 
 // Equations and definitions are numbered as in "ReconstructionNet: A Neural Network Architecture
@@ -21,9 +21,13 @@ function classify(output: Output, x: Tensor): { logits: Tensor; e: Tensor; weigh
   return { logits: tf.transpose(tf.neg(tf.sum(weighted, 1))), e, weighted };
 }
 
-function rebuilt({ logits, e }: { logits: Tensor; e: Tensor }): Rebuilt {
+function rebuilt(output: Output, { logits, e }: { logits: Tensor; e: Tensor }): Rebuilt {
   const predicted = predictedClass(logits);
-  return { predicted, errors: memberOf(e, predicted) };
+  return {
+    predicted,
+    errors: memberOf(e, predicted),
+    reconstruction: memberOf(output('reconstruction'), predicted),
+  };
 }
 
 /** An image's errors start as if it had this many inputs. Summed over all, they would drown the cross-entropy. */
@@ -70,7 +74,10 @@ export const reconstructionNet = defineMethod({
   errorScore: 'aleatoric',
   oodScore: 'novelty',
   // Standardising finds a shifted column more often, but on an image it lights up the empty background.
-  explanations: { tables: ['standardised', 'weighted'], images: ['weighted', 'standardised'] },
+  explanations: {
+    tables: ['combined', 'standardised', 'weighted'],
+    images: ['weighted', 'standardised'],
+  },
 
   fit(context) {
     const { options, input, classes, train } = context;
@@ -90,12 +97,12 @@ export const reconstructionNet = defineMethod({
         return tf.add(crossEntropy(logits, y), tf.mul(options.beta * scale, classError));
       },
     });
-    return fitNovelty(trained, context, (output, x) => rebuilt(classify(output, x)));
+    return fitNovelty(trained, context, (output, x) => rebuilt(output, classify(output, x)));
   },
 
   predict(output, x) {
     const { logits, e, weighted } = classify(output, x);
-    const own = rebuilt({ logits, e });
+    const own = rebuilt(output, { logits, e });
     return {
       logits,
       features: () => sideBySide(output('features')),
@@ -107,6 +114,7 @@ export const reconstructionNet = defineMethod({
         novelty: () => novelty(output, own),
       },
       explanations: {
+        combined: () => combined(output, own),
         standardised: () => standardised(output, own),
         // (15) ζ = ω ⊙ e of the predicted class
         weighted: () => memberOf(weighted, own.predicted),
