@@ -64,7 +64,7 @@ class ReconstructionNet(nn.Module):
         )
         scale = min(1, 64 / size) if images else 1
         self.log_omega = nn.Parameter(torch.full((len(counts), size), math.log(scale)))
-        self.beta = options["beta"] * scale
+        self.beta = options["beta"] * (scale / 4 if images else 1)
 
     def forward(self, x: Tensor, y: Tensor, progress: float) -> tuple[Tensor, Tensor]:
         code = self.shared(x)

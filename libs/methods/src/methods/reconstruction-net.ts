@@ -1,4 +1,4 @@
-import { flatten, tf, type Output, type Tensor } from '@credence/compute';
+import { flatten, tf, type Output, type Sketch, type Tensor } from '@credence/compute';
 import { z } from 'zod';
 
 import { crossEntropy, entropy, predictedClass } from '../mathematics/classification.ts';
@@ -30,8 +30,11 @@ function rebuilt(output: Output, { logits, e }: { logits: Tensor; e: Tensor }): 
   };
 }
 
-/** An image's errors start as if it had this many inputs. Summed over all, they would drown the cross-entropy. */
-const IMAGE_INPUTS = 64;
+/** What ω starts at, and what multiplies β. Summed over a whole image, errors would drown the cross-entropy. */
+function scalesFor({ shape, size }: Sketch): { omega: number; beta: number } {
+  const omega = Math.min(1, 64 / size);
+  return shape.length > 1 ? { omega, beta: omega / 4 } : { omega: 1, beta: 1 };
+}
 
 export const reconstructionNet = defineMethod({
   name: 'reconstruction-net',
@@ -50,7 +53,7 @@ export const reconstructionNet = defineMethod({
       .describe(
         "The bottleneck's width. 0 picks a third of the inputs, up to 16, or 64 for a cnn.",
       ),
-    beta: z.number().min(0).default(0.25).describe('The weight of reconstruction in the loss.'),
+    beta: z.number().min(0).default(1).describe('The weight of reconstruction in the loss.'),
   }),
   presets: {
     paper: {
@@ -81,11 +84,11 @@ export const reconstructionNet = defineMethod({
 
   fit(context) {
     const { options, input, classes, train } = context;
-    const scale = input.shape.length > 1 ? Math.min(1, IMAGE_INPUTS / input.size) : 1;
+    const scales = scalesFor(input);
     const { network } = autoencoders(input, classes, options).parameter(
       'logOmega',
       [classes, input.size, 1],
-      { start: Math.log(scale) },
+      { start: Math.log(scales.omega) },
     );
     const trained = train({
       network,
@@ -94,7 +97,7 @@ export const reconstructionNet = defineMethod({
         // (8, 9) Each autoencoder answers only for the rows of its own class.
         const classError = tf.sum(tf.mul(y, tf.transpose(tf.sum(e, 1))), 1);
         // (7) L = L_CE + β · L_ClassMSE
-        return tf.add(crossEntropy(logits, y), tf.mul(options.beta * scale, classError));
+        return tf.add(crossEntropy(logits, y), tf.mul(options.beta * scales.beta, classError));
       },
     });
     return fitNovelty(trained, context, (output, x) => rebuilt(output, classify(output, x)));
