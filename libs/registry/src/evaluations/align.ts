@@ -90,12 +90,24 @@ function cell(metrics: Metric[], name: string, score: string | null, ood: string
     (each) =>
       each.name === name && each.ood === ood && (each.score === null || each.score === score),
   );
-  const measured = metrics.some((each) => each.ood === ood);
-  const reason =
-    score === null
-      ? 'This version has no explanation.'
-      : measured
-        ? 'Not measured at these rates. Evaluate the version again.'
-        : `Not evaluated on ${ood}.`;
-  return found ?? { name, score, ood, value: null, low: null, high: null, reason };
+
+  return (
+    found ?? {
+      name,
+      score,
+      ood,
+      value: null,
+      low: null,
+      high: null,
+      reason: whyAbsent(metrics, score, ood),
+    }
+  );
+}
+
+function whyAbsent(metrics: Metric[], score: string | null, ood: string | null): string {
+  if (score === null) return 'This version has no explanation.';
+  if (ood === null || isShift(ood)) return 'Not measured. Evaluate the version again.';
+  return metrics.some((each) => each.ood === ood)
+    ? `Not measured at these rates. Evaluate it on ${ood} again.`
+    : `Not evaluated on ${ood}.`;
 }
