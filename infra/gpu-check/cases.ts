@@ -32,7 +32,8 @@ export const CASES: Record<string, Case> = {
   'softmax/resnet18': { method: 'softmax', ...PHOTOS, options: { architecture: 'resnet18' } },
 };
 
-export const BATCH_SIZES = [128, 1024];
+/** At 1,024, a ResNet's kernels pass WebGPU's limit on the size of a dispatch. */
+export const BATCH_SIZES = [128, 512];
 
 /** The names of the cases that contain any of these words, or of all if there are none. */
 export function chooseCases(words: string[], names = Object.keys(CASES)): string[] {

@@ -23,7 +23,10 @@ export async function useWebGpu(onError: (message: string) => void): Promise<Ada
   Object.assign(globalThis, globals);
   Object.assign(navigator, { gpu });
   const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
-  if (!adapter) throw new Error("WebGPU found no adapter. Install the GPU's Vulkan driver.");
+  if (!adapter)
+    throw new Error(
+      "WebGPU found no adapter. Install the GPU's Vulkan driver. NVIDIA's also needs libEGL and libGL.",
+    );
   const device = await adapter.requestDevice({
     requiredLimits: Object.fromEntries(RAISED_LIMITS.map((name) => [name, adapter.limits[name]])),
   });
