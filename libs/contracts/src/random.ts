@@ -1,5 +1,6 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 
 export interface Random {
   /** In [0, 1). */
@@ -11,11 +12,16 @@ export interface Random {
   shuffled<T>(items: readonly T[]): T[];
 }
 
-/** Draws that are the same in every process. */
-export function seededRandom(seed: number): Random {
+export function seededGenerator(seed: number): RandomGenerator {
   const generator = xoroshiro128plus(seed);
   // The generator's first values are nearly the same for nearby seeds.
   generator.jump();
+  return generator;
+}
+
+/** Draws that are the same in every process. */
+export function seededRandom(seed: number): Random {
+  const generator = seededGenerator(seed);
   const uniform = (): number => uniformFloat64(generator);
   return {
     uniform,

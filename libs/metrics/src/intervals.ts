@@ -1,5 +1,4 @@
-import type { Estimate } from '@credence/contracts';
-import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { seededGenerator, type Estimate } from '@credence/contracts';
 
 import type { MetricName } from './definitions.ts';
 import { eachOnce, quantile, type Counts } from './summaries.ts';
@@ -57,8 +56,7 @@ export function bootstrap(measures: Measure[], strata: number[], resamples: numb
   const trusted = measures.filter(({ rarer }) => rarer.rows >= FEWEST_ROWS);
   const draws = new Map(trusted.map((measure) => [measure, [] as number[][]]));
 
-  const random = xoroshiro128plus(SEED);
-  random.jump();
+  const random = seededGenerator(SEED);
   for (let i = 0; i < resamples && trusted.length > 0; i++) {
     counts.fill(0);
     let start = 0;

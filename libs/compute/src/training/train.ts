@@ -1,6 +1,10 @@
-import { CredenceError, type EpochReport, type FloatArray } from '@credence/contracts';
+import {
+  CredenceError,
+  seededGenerator,
+  type EpochReport,
+  type FloatArray,
+} from '@credence/contracts';
 import type { Tensor } from '@tensorflow/tfjs';
-import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 
 import type { Executor } from '../executor.ts';
 import { compileInference } from '../inference.ts';
@@ -31,9 +35,7 @@ export function train(objective: Objective, setup: TrainingSetup): Model {
   const { network, loss } = objective;
   const { executor, training, validation, options, seed, onEpoch } = setup;
   const started = performance.now();
-  const random = xoroshiro128plus(seed);
-  // The generator's first values are nearly the same for nearby seeds.
-  random.jump();
+  const random = seededGenerator(seed);
   const initial = initialWeights(network, random);
   const running = runningStatistics(network);
   const learned = Object.keys(initial).filter((name) => !running.includes(name));

@@ -69,9 +69,12 @@ export async function evaluateBundle(
       samples: firstRows(rows, OOD_EXAMPLES),
     });
   }
-  const probed = firstRows(samples, probedRows(samples));
-  const unshifted = predictor.run(probed.inputs).scores;
-  const probedKeys = familiar.keys.slice(0, probed.inputs.shape[0]);
+  const count = probedRows(samples);
+  const probed = firstRows(samples, count);
+  const probedKeys = familiar.keys.slice(0, count);
+  const unshifted = Object.fromEntries(
+    Object.entries(familiar.scores).map(([name, values]) => [name, values.subarray(0, count)]),
+  );
   const shifted = Array.from(shiftedCopies(preprocessing, probed), ({ name, inputs }) =>
     predict(name, { keys: () => probedKeys, inputs }),
   );

@@ -24,6 +24,25 @@ export function bestTrial<Trial extends Run>(
     .toSorted((a, b) => sign * (a.validationValue! - b.validationValue!))[0];
 }
 
+/** The training run that repeats a trial. */
+const trainingLike = (
+  trial: Run & { oodSets: { id: string }[] },
+): RunData & Pick<Run, 'createdById'> => ({
+  kind: 'TRAIN',
+  projectId: trial.projectId,
+  target: trial.target,
+  createdById: trial.createdById,
+  method: trial.method,
+  options: methodOptions.parse(trial.options),
+  seed: trial.seed,
+  split: trial.split,
+  operatingPoint: operatingPoint.parse(trial.operatingPoint),
+  datasetVersionId: trial.datasetVersionId,
+  baseId: trial.baseId,
+  groupId: trial.groupId,
+  oodSets: { connect: trial.oodSets },
+});
+
 /** Queues the real training for each search whose trials have all ended. */
 export async function decideSearches({ db, queue }: Registry): Promise<void> {
   const groups = await db.runGroup.findMany({
@@ -39,33 +58,8 @@ export async function decideSearches({ db, queue }: Registry): Promise<void> {
       });
       const best = bestTrial(group, group.runs);
       if (count === 0 || !best) return;
-      const {
-        projectId,
-        target,
-        createdById,
-        method,
-        seed,
-        split,
-        datasetVersionId,
-        baseId,
-        groupId,
-      } = best;
-      const run = {
-        projectId,
-        target,
-        createdById,
-        method,
-        seed,
-        split,
-        datasetVersionId,
-        baseId,
-        groupId,
-        kind: 'TRAIN' as const,
-        options: methodOptions.parse(best.options),
-        operatingPoint: operatingPoint.parse(best.operatingPoint),
-        oodSets: { connect: best.oodSets },
-      };
-      for (const data of withSeeds(run, group.seeds)) await createRun(tx, queue, data);
+      for (const data of withSeeds(trainingLike(best), group.seeds))
+        await createRun(tx, queue, data);
     }, MANY_RUNS);
   }
 }
