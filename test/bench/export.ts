@@ -7,12 +7,7 @@ import {
   type NamedArrays,
   type StoredTable,
 } from '@credence/contracts';
-import {
-  encodeSafetensors,
-  openDatabase,
-  readLabelledSamples,
-  readTrainingSamples,
-} from '@credence/data';
+import { encodeSafetensors, openDatabase, readLabelledSamples, fitReading } from '@credence/data';
 import { ingest } from '@credence/data/ingest';
 
 export function saveArrays(path: string, arrays: NamedArrays): string {
@@ -41,7 +36,7 @@ export async function exportForPeer(
   };
   using db = await openDatabase();
   const { images } = profile;
-  const { reading } = await readTrainingSamples(db, table, {
+  const reading = await fitReading(db, table, {
     image: images && [images.height, images.width, images.channels],
   });
 

@@ -8,15 +8,10 @@ export type { Tensor } from '@tensorflow/tfjs';
 export { eager, eagerSteps } from './eager.ts';
 export type { Executor, LoopSpec } from './executor.ts';
 export { compileInference, type Inference, type RowFunction } from './inference.ts';
-export {
-  denseStack,
-  dropoutMask,
-  flatten,
-  interpret,
-  type Forward,
-  type Output,
-} from './networks/interpreter.ts';
-export { cut, network, type Network } from './networks/network.ts';
+export { cutsOf, renamed } from './networks/graph.ts';
+export { interpret, type Forward, type Output } from './networks/interpreter.ts';
+export { denseStack, dropoutMask, flatten } from './networks/layers.ts';
+export { network, type Layer, type Network } from './networks/network.ts';
 export { Sketch } from './networks/sketch.ts';
 export type { Model } from './networks/weights.ts';
 export { randomNormal, randomUniform } from './ops/random.ts';

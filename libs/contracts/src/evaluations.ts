@@ -65,8 +65,11 @@ export const example = z.object({
   id: z.string(),
   ood: z.string().nullable(),
   label: z.string().nullable(),
-  prediction: z.string(),
-  probability: z.number(),
+  /** A class, or a number as text. Null for an image. */
+  prediction: z.string().nullable(),
+  probability: z.number().nullable(),
+  /** The conformal interval of a number. */
+  interval: z.object({ low: z.number(), high: z.number() }).nullable().default(null),
   verdict: verdict.nullable(),
   conformalSet: z.array(z.string()).nullable(),
   explanation: z.string().nullable(),
@@ -76,8 +79,20 @@ export const example = z.object({
   heatMap: z.string().nullable(),
   /** By the most probable classes. */
   reconstructions: z.array(z.object({ class: z.string(), picture: z.string() })),
+  /** For super-resolution: the prediction, its error, and each score. */
+  maps: z.array(z.object({ name: z.string(), picture: z.string() })).default([]),
 });
 export type Example = z.infer<typeof example>;
+
+/** One layer of a sweep. The version keeps the layer that did best on the validation rows. */
+export const depth = z.object({
+  layer: z.string(),
+  shape: z.array(z.int()),
+  chosen: z.boolean(),
+  /** On the evaluation's own rows and OOD sets. */
+  metrics: z.array(metric),
+});
+export type Depth = z.infer<typeof depth>;
 
 export const evaluationSummary = z.object({
   rows: z.int(),
@@ -89,5 +104,8 @@ export const evaluationSummary = z.object({
   metrics: z.array(metric),
   curves,
   examples: z.array(example),
+  /** From the shallowest. Empty unless the run was a sweep. */
+  depths: z.array(depth).default([]),
+  warnings: z.array(z.string()).default([]),
 });
 export type EvaluationSummary = z.infer<typeof evaluationSummary>;

@@ -6,10 +6,12 @@ export { inputShapeOf, partsOf, preprocessing, type Preprocessing } from './prep
 export { decodeSafetensors, encodeSafetensors, vector, type Arrays } from './safetensors.ts';
 export {
   firstRows,
+  fitReading,
+  readMeasuredSamples,
   readLabelledSamples,
   readSamples,
-  readTrainingSamples,
   type LabelledSamples,
+  type MeasuredSamples,
   type Reading,
   type Samples,
 } from './samples.ts';

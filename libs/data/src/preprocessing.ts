@@ -37,6 +37,17 @@ export const preprocessing = z.object({
   scaling: z.enum(['standard', 'min-max']).default('standard'),
   /** The height, width and channels to which images are brought. Null for a table. */
   image: z.tuple([z.int(), z.int(), z.int()]).nullable().default(null),
+  /** For super-resolution, which reads images at their own size. `image` is then a patch to train on. */
+  upscale: z
+    .object({
+      factor: z.int(),
+      /** Whether the network keeps the size, and so is given the small image enlarged. */
+      enlargesFirst: z.boolean(),
+      /** The network reads only sides that this divides. */
+      multiple: z.int(),
+    })
+    .nullable()
+    .default(null),
 });
 export type Preprocessing = z.infer<typeof preprocessing>;
 
@@ -64,7 +75,7 @@ export function fitPreprocessing(
       range: rangeOf(present),
     };
   });
-  return { features, scaling, image: null };
+  return { features, scaling, image: null, upscale: null };
 }
 
 function rangeOf(values: Float64Array): { min: number; width: number; continuous: boolean } {

@@ -32,29 +32,28 @@ export interface LabelledSamples extends Samples {
   labels: Int32Array;
 }
 
+export interface MeasuredSamples extends Samples {
+  /** In the label's own unit. */
+  targets: Float64Array;
+}
+
 export interface Reading {
   preprocessing: Preprocessing;
   label: string;
   classes: string[];
 }
 
-/** Reads the training split, and fits to it the way in which every other row will be read. */
-export async function readTrainingSamples(
+/** Fits to the training split the way in which every row will be read. */
+export async function fitReading(
   db: Database,
   table: StoredTable,
   { scaling = 'standard', image = null }: Partial<Preprocessing> = {},
-): Promise<{ reading: Reading; samples: LabelledSamples }> {
+): Promise<Reading> {
   const features = featuresOf(table.profile);
   const { name: label } = labelOf(table.profile)!;
-  const rows = await readRows(
-    db,
-    table,
-    [matchLabel(label, table), ...matchColumns(features, table)],
-    ['train'],
-  );
-  const preprocessing = { ...fitPreprocessing(features, rows.columns.slice(1), scaling), image };
-  const reading = { preprocessing, label, classes: table.profile.classes.map(({ name }) => name) };
-  return { reading, samples: await labelled(db, rows, reading, table) };
+  const { columns } = await readRows(db, table, matchColumns(features, table), ['train']);
+  const preprocessing = { ...fitPreprocessing(features, columns, scaling), image };
+  return { preprocessing, label, classes: table.profile.classes.map(({ name }) => name) };
 }
 
 export async function readSamples(
@@ -67,26 +66,41 @@ export async function readSamples(
   return encoded(db, rows, preprocessing, table);
 }
 
+async function withLabelCells(
+  db: Database,
+  table: StoredTable,
+  { preprocessing, label }: Reading,
+  splits: readonly Split[],
+): Promise<[ColumnValues, Samples]> {
+  const positions = [matchLabel(label, table), ...matchColumns(preprocessing.features, table)];
+  const { columns, ...rows } = await readRows(db, table, positions, splits);
+  return [
+    columns[0]!,
+    await encoded(db, { ...rows, columns: columns.slice(1) }, preprocessing, table),
+  ];
+}
+
+export async function readMeasuredSamples(
+  db: Database,
+  table: StoredTable,
+  reading: Reading,
+  splits: readonly Split[],
+): Promise<MeasuredSamples> {
+  const [targets, samples] = await withLabelCells(db, table, reading, splits);
+  if (!Array.isArray(targets) && !targets.includes(NaN)) return { targets, ...samples };
+  throw badInput(
+    `The model predicts a number, but not every label of ${table.reference} is one. To test such rows, pass them as --ood.`,
+  );
+}
+
 export async function readLabelledSamples(
   db: Database,
   table: StoredTable,
   reading: Reading,
   splits: readonly Split[],
 ): Promise<LabelledSamples> {
-  const positions = [
-    matchLabel(reading.label, table),
-    ...matchColumns(reading.preprocessing.features, table),
-  ];
-  return labelled(db, await readRows(db, table, positions, splits), reading, table);
-}
-
-/** The first column holds the labels. */
-async function labelled(
-  db: Database,
-  { columns: [cells = [], ...columns], ...rows }: Rows,
-  { preprocessing, classes }: Reading,
-  table: StoredTable,
-): Promise<LabelledSamples> {
+  const [cells, samples] = await withLabelCells(db, table, reading, splits);
+  const { classes } = reading;
   const find = categoryFinder(classes);
   const labels = new Int32Array(cells.length).map((_, row) =>
     cells[row] === null ? -1 : find(cells[row]!),
@@ -97,7 +111,7 @@ async function labelled(
       `${table.reference} has the label ${stranger}, but the model knows only ${quoteAll(classes)}. To test rows of other classes, pass them as --ood.`,
     );
   }
-  return { labels, ...(await encoded(db, { ...rows, columns }, preprocessing, table)) };
+  return { labels, ...samples };
 }
 
 async function encoded(

@@ -83,7 +83,7 @@ export interface PostHocMethod<
   /** @param fitted What `fit` returned, by name. */
   predict(
     base: Prediction,
-    fitted: Output,
+    fitted: (name: string) => Tensor,
     options: Options,
   ): Pick<Prediction<NoInfer<Score>>, 'logits' | 'scores'>;
 }

@@ -1,125 +1,50 @@
-import type { Tensor, Tensor4D } from '@tensorflow/tfjs';
+import type { Tensor } from '@tensorflow/tfjs';
 
-import { ops } from '../ops/ops.ts';
-import { randomUniform } from '../ops/random.ts';
-import { tf } from '../tf.ts';
-import type { Layer, Network } from './network.ts';
+import { apply, type Training } from './layers.ts';
+import { sourcesOf, type Network } from './network.ts';
 
-/** A layer's output on one batch, or a weight, by name. A layer runs only once something needs it. */
-export type Output = (name: string) => Tensor;
-
-export type Forward = (x: Tensor) => Output;
-
-/** What makes a pass part of a training step. Without it, dropout is off and batch norm is frozen. */
-export interface Training {
-  /** The seed and the step. */
-  key: Tensor;
-  /** Takes the next value of a running statistic. */
-  update(weight: string, value: Tensor): void;
+export interface Output {
+  /** A layer's output on one batch, or a weight, by name. A layer runs only once something needs it. */
+  (name: string): Tensor;
+  /** The same pass with one layer's output replaced. Only the layers after it run again. */
+  with(name: string, value: Tensor): Output;
 }
 
-const BATCH_NORM_EPSILON = 1e-5;
+/** Starts a pass at the network's input, or at a layer where it can be cut. */
+export type Forward = (x: Tensor, at?: string) => Output;
 
 export function interpret(
   network: Network,
   weights: Record<string, Tensor>,
   training?: Training,
 ): Forward {
-  const layers = new Map(network.layers.map((layer) => [layer.name, layer]));
-  return (x) => {
-    const known = new Map([...Object.entries(weights), [network.input, x]]);
-    const output: Output = (name) => {
-      if (!known.has(name)) {
-        const layer = layers.get(name);
-        if (!layer) throw new Error(`The network has no layer ${name}.`);
-        known.set(name, apply(layer, output, training, network.layers.indexOf(layer)));
-      }
-      return known.get(name)!;
+  const positions = new Map(network.layers.map(({ name }, position) => [name, position]));
+
+  /** @param shared A value that this pass need not compute itself. */
+  function pass(at: string, value: Tensor, shared: (name: string) => Tensor | undefined): Output {
+    const known = new Map([[at, value]]);
+    const compute = (name: string): Tensor => {
+      const position = positions.get(name);
+      if (position === undefined) throw new Error(`The network has no layer ${name}.`);
+      return apply(network.layers[position]!, output, training, position);
     };
-    return output;
-  };
-}
-
-function apply(
-  layer: Layer,
-  output: Output,
-  training: Training | undefined,
-  position: number,
-): Tensor {
-  const part = (name: string): Tensor => output(`${layer.name}.${name}`);
-  if (layer.kind === 'parameter') return part('value');
-  if ('sources' in layer) return JOINS[layer.kind](layer.sources.map(output));
-  const input = output(layer.input);
-  const image = input as Tensor4D;
-  switch (layer.kind) {
-    case 'dense':
-      return tf.add(tf.matMul(input, part('kernel')), part('bias'));
-    case 'denseStack':
-      return denseStack(input, part('kernel'), part('bias'));
-    case 'conv':
-      return tf.conv2d(image, part('kernel') as Tensor4D, layer.stride, 'same');
-    case 'convTranspose': {
-      const { height, width, units, stride } = layer;
-      return tf.conv2dTranspose(
-        image,
-        part('kernel') as Tensor4D,
-        [image.shape[0], height, width, units],
-        stride,
-        'same',
-      );
-    }
-    case 'batchNorm': {
-      const [scale, offset, mean, variance] = [
-        part('scale'),
-        part('offset'),
-        part('mean'),
-        part('variance'),
-      ];
-      if (!training) return tf.batchNorm(input, mean, variance, offset, scale, BATCH_NORM_EPSILON);
-      return ops.trainingBatchNorm(
-        input,
-        { scale, offset, mean, variance },
-        BATCH_NORM_EPSILON,
-        (name, value) => training.update(`${layer.name}.${name}`, value),
-      );
-    }
-    case 'maxPool':
-      return tf.maxPool(image, layer.size, layer.stride, 'same');
-    case 'globalAveragePool':
-      return tf.div(tf.sum(image, [1, 2]), image.shape[1] * image.shape[2]);
-    case 'flatten':
-      return flatten(input);
-    case 'relu':
-      return tf.relu(input);
-    case 'sigmoid':
-      return tf.sigmoid(input);
-    case 'dropout':
-      return training
-        ? tf.mul(input, dropoutMask(input.shape, layer.rate, training.key, position))
-        : input;
+    const output = (name: string): Tensor =>
+      known.get(name) ?? known.set(name, shared(name) ?? compute(name)).get(name)!;
+    return Object.assign(output, {
+      with(name: string, replacement: Tensor) {
+        const changed = downstream(network, name);
+        return pass(name, replacement, (each) => (changed.has(each) ? undefined : output(each)));
+      },
+    });
   }
+
+  const named = new Map(Object.entries(weights));
+  return (x, at = network.input) => pass(at, x, (name) => named.get(name));
 }
 
-const JOINS: Record<'add' | 'concat' | 'stack', (sources: Tensor[]) => Tensor> = {
-  add: (sources) => sources.reduce((sum, source) => tf.add(sum, source)),
-  concat: (sources) => tf.concat(sources, -1),
-  stack: (sources) => tf.stack(sources.map((source) => tf.transpose(flatten(source)))),
-};
-
-/** [batch, ...] to [batch, values]. */
-export const flatten = (x: Tensor): Tensor => (x.rank === 2 ? x : tf.reshape(x, [x.shape[0], -1]));
-
-/** Zeros, and elsewhere the factor that keeps the mean. */
-export function dropoutMask(shape: number[], rate: number, key: Tensor, stream: number): Tensor {
-  const kept = tf.greaterEqual(randomUniform(shape, key, stream), rate);
-  return tf.div(tf.cast(kept, 'float32'), 1 - rate);
-}
-
-/** The layer of that name, for kernel [members, units, inputs] and bias [members, units, 1]. */
-export function denseStack(input: Tensor, kernel: Tensor, bias: Tensor): Tensor {
-  if (input.rank === 3) return tf.add(tf.matMul(kernel, input), bias);
-  // The members share this input, so one plain product serves them all.
-  const [members, units, inputs] = kernel.shape as [number, number, number];
-  const product = tf.matMul(tf.reshape(kernel, [members * units, inputs]), tf.transpose(input));
-  return tf.add(tf.reshape(product, [members, units, -1]), bias);
+function downstream({ layers }: Network, from: string): Set<string> {
+  const reached = new Set([from]);
+  for (const layer of layers)
+    if (sourcesOf(layer).some((source) => reached.has(source))) reached.add(layer.name);
+  return reached;
 }

@@ -2,7 +2,7 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { expect, test } from 'vitest';
 
 import { largestGap, samples } from '../../../../test/support/tensors.ts';
-import { cut, interpret, Sketch, tf } from '../index.ts';
+import { cutsOf, interpret, Sketch, tf } from '../index.ts';
 import { initialWeights, runningStatistics } from './weights.ts';
 
 const x = tf.tensor([
@@ -54,18 +54,24 @@ test('each member of a stack is a perceptron of its own', () => {
   }
 });
 
-test('the two parts of a cut network compose to the whole', () => {
+test('a pass may start at a cut, or go on from a replaced layer', () => {
   const network = networkOf();
-  const weights = weightsOf(network);
-  const [front, back] = cut(network, 'relu1');
-  const composed = interpret(back, weights)(interpret(front, weights)(x)('relu1'))('y');
-  expect(composed.arraySync()).toEqual(interpret(network, weights)(x)('y').arraySync());
-  expect(() =>
-    cut(
-      { input: 'x', layers: [...network.layers, { kind: 'relu', name: 'side', input: 'x' }] },
-      'relu1',
-    ),
-  ).toThrow('side reads an earlier layer');
+  const forward = interpret(network, weightsOf(network));
+  const whole = forward(x);
+  expect(forward(whole('relu1'), 'relu1')('y').arraySync()).toEqual(whole('y').arraySync());
+
+  const zeros = tf.zerosLike(whole('relu1'));
+  const replaced = whole.with('relu1', zeros);
+  expect(replaced('y').arraySync()).toEqual(forward(zeros, 'relu1')('y').arraySync());
+  expect(replaced('dense1')).toBe(whole('dense1'));
+});
+
+test('a network can be cut only where nothing bypasses the layer', () => {
+  const stem = Sketch.input([2]).dense(3).named('stem');
+  const { network } = stem.dense(3).relu().add(stem).named('sum').dense(1).named('y');
+  expect(cutsOf(network, ['y'])).toEqual(['x', 'stem', 'sum', 'y']);
+  expect(cutsOf(network, ['y', 'relu1', 'y.kernel'])).toEqual(['x', 'stem']);
+  expect(cutsOf(network, ['y', 'x'])).toEqual(['x']);
 });
 
 test('dropout is off without a key, and keeps the mean with one', () => {

@@ -45,19 +45,5 @@ export type Layer = z.infer<typeof layer>;
 export const network = z.object({ input: z.string(), layers: z.array(layer) });
 export type Network = z.infer<typeof network>;
 
-const sourcesOf = (each: Layer): string[] =>
+export const sourcesOf = (each: Layer): string[] =>
   'sources' in each ? each.sources : 'input' in each ? [each.input] : [];
-
-/** Splits a network after a layer. The second part takes that layer's output as its input. */
-export function cut({ input, layers }: Network, at: string): [Network, Network] {
-  const end = layers.findIndex(({ name }) => name === at) + 1;
-  if (end === 0) throw new Error(`The network has no layer ${at}.`);
-  const rest = layers.slice(end);
-  const known = new Set([at, ...rest.map(({ name }) => name)]);
-  const bypass = rest.find((later) => sourcesOf(later).some((source) => !known.has(source)));
-  if (bypass) throw new Error(`Cannot cut at ${at}: ${bypass.name} reads an earlier layer.`);
-  return [
-    { input, layers: layers.slice(0, end) },
-    { input: at, layers: rest },
-  ];
-}

@@ -101,6 +101,8 @@ export async function evaluateBundle(
       ...shifted.flatMap((set) => oodMetrics(unshifted, set.ood!, set.scores, operation)),
     ],
     curves,
+    depths: [],
+    warnings: [],
     examples: await chooseExamples(
       executor,
       bundle,

@@ -120,6 +120,8 @@ function judgementOf(
   const predicted = predictedClass(set, row);
   return {
     title,
+    interval: null,
+    maps: [],
     id: set.keys[row]!,
     ood: set.ood,
     label: set.labels ? classes[set.labels[row]!]! : null,

@@ -1,5 +1,5 @@
 import { checkInputSize } from '@credence/contracts';
-import { partsOf, readLabelledSamples, readTrainingSamples } from '@credence/data';
+import { partsOf, fitReading, readLabelledSamples } from '@credence/data';
 
 import { referenceRow } from '../explanations/reference.ts';
 import { withWeights, type TrainedMethod } from '../method.ts';
@@ -26,10 +26,8 @@ export async function fitTrained(
     for (const { reference, profile } of request.ood ?? [])
       checkInputSize(reference, [profile.rows, ...image]);
   }
-  const { reading, samples } = await readTrainingSamples(db, dataset, {
-    scaling: options.scaling,
-    image,
-  });
+  const reading = await fitReading(db, dataset, { scaling: options.scaling, image });
+  const samples = await readLabelledSamples(db, dataset, reading, ['train']);
   const { preprocessing, label, classes } = reading;
   const extras = referenceRow(options.explainers, preprocessing, samples.inputs);
   const model = fitNetwork(method, {
@@ -45,7 +43,10 @@ export async function fitTrained(
 
   return {
     manifest: {
-      format: 2,
+      format: 3,
+      target: null,
+      conditional: false,
+      cuts: [],
       method: method.name,
       options,
       bases: [],
