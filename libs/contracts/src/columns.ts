@@ -23,7 +23,7 @@ export interface NamedProfile {
   profile: Profile;
 }
 
-/** Refuses a dataset that a model trained on `trainedOn` could not read. */
+/** Refuses a dataset that a model trained on `trainedOn` could not read. An OOD set needs no more. */
 export function checkReadable(table: NamedProfile, trainedOn: Profile): void {
   const [given, wanted] = [table.profile, trainedOn].map(({ images }) =>
     images ? 'images' : 'a table',
@@ -31,6 +31,32 @@ export function checkReadable(table: NamedProfile, trainedOn: Profile): void {
   if (given !== wanted)
     throw badInput(`${table.reference} holds ${given}, but the model reads ${wanted}.`);
   matchColumns(featuresOf(trainedOn), table);
+}
+
+/** Refuses a dataset that lacks the truth to measure that model against. */
+export function checkMeasurable(table: NamedProfile, trainedOn: Profile): void {
+  checkReadable(table, trainedOn);
+  const { reference, profile } = table;
+  if (trainedOn.task === 'super-resolution') {
+    if (profile.task === trainedOn.task) return;
+    throw badInput(
+      `${reference} was not added for super-resolution, so its large images were shrunk. Add it again with --task super-resolution, or pass it as --ood.`,
+    );
+  }
+  if (profile.task === 'super-resolution' || !holdsLabelsFor(table, trainedOn)) {
+    throw badInput(
+      `${reference} is for ${profile.task}, but the model does ${trainedOn.task}. Add it again with the labels that the model predicts, or pass it as --ood.`,
+    );
+  }
+}
+
+/** Whole numbers may be classes in one file and measurements in another, so the tasks may differ. */
+function holdsLabelsFor(table: NamedProfile, trainedOn: Profile): boolean {
+  const { task, columns } = table.profile;
+  const { type, min, max } = columns[matchLabel(labelOf(trainedOn)!.name, table)]!;
+  if (task === null || task === trainedOn.task) return true;
+  if (trainedOn.task === 'regression') return type === 'number';
+  return [min, max].every((end) => trainedOn.classes.some(({ name }) => Number(name) === end));
 }
 
 /** The position in a dataset of each column that a model reads. */

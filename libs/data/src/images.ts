@@ -8,6 +8,49 @@ import { stored, type Database } from './database.ts';
 import { scanInto } from './scan.ts';
 import type { Pixels } from './sources/images/pixels.ts';
 
+export interface Placement extends Omit<Pixels, 'data'> {
+  start: number;
+  /** Of the small version, which follows the image. 0 if it has none. */
+  smallChannels: number;
+}
+
+export interface PixelFile extends Disposable {
+  placementOf(position: number): Placement;
+  read(placement: Omit<Placement, 'smallChannels'>): Pixels;
+}
+
+export async function openPixels(db: Database, table: StoredTable): Promise<PixelFile> {
+  const column = (name: string): Promise<Float64Array> =>
+    scanInto(
+      db,
+      `SELECT ${name} FROM ${stored(table.values)}`,
+      new Float64Array(table.profile.rows),
+    );
+  const [starts, widths, heights, depths, smallDepths] = [
+    await column('pixels_at'),
+    await column('width'),
+    await column('height'),
+    await column('channels'),
+    await column('small_channels'),
+  ];
+  const file = openSync(table.pixels!, 'r');
+  return {
+    placementOf: (position) => ({
+      start: starts[position]!,
+      width: widths[position]!,
+      height: heights[position]!,
+      channels: depths[position]!,
+      smallChannels: smallDepths[position]!,
+    }),
+    read({ start, width, height, channels }) {
+      const data = new Uint8Array(width * height * channels);
+      readSync(file, data, { position: start });
+      return { data, width, height, channels };
+    },
+    [Symbol.dispose]: () => closeSync(file),
+  };
+}
+
 /** Reads some of a dataset's images in one shape, with values in [0, 1]: [rows, height, width, channels]. */
 export async function readImages(
   db: Database,
@@ -17,37 +60,15 @@ export async function readImages(
 ): Promise<FloatArray> {
   const shape = [positions.length, height, width, channels];
   checkInputSize(table.reference, shape);
-  const column = (name: string): Promise<Float64Array> =>
-    scanInto(
-      db,
-      `SELECT ${name} FROM ${stored(table.values)}`,
-      new Float64Array(table.profile.rows),
-    );
-  const [starts, widths, heights, depths] = [
-    await column('pixels_at'),
-    await column('width'),
-    await column('height'),
-    await column('channels'),
-  ];
   // Loaded here, so that a job on a table does not wait for the image library.
   const { sharpOf } = await import('./sources/images/pixels.ts');
 
-  const file = openSync(table.pixels!, 'r');
-  using _file = { [Symbol.dispose]: () => closeSync(file) };
+  using file = await openPixels(db, table);
   const size = height * width * channels;
   const values = new Float32Array(positions.length * size);
   const read = async (position: number, row: number): Promise<void> => {
-    const placed = {
-      width: widths[position]!,
-      height: heights[position]!,
-      channels: depths[position]!,
-    };
-    let pixels: Pixels = {
-      ...placed,
-      data: new Uint8Array(placed.width * placed.height * placed.channels),
-    };
-    readSync(file, pixels.data, { position: starts[position]! });
-    if (placed.width !== width || placed.height !== height) {
+    let pixels = file.read(file.placementOf(position));
+    if (pixels.width !== width || pixels.height !== height) {
       const resized = sharpOf(pixels).resize(width, height, { fit: 'fill', kernel: 'linear' });
       const { data, info } = await resized.raw().toBuffer({ resolveWithObject: true });
       pixels = { ...info, data };
@@ -59,7 +80,11 @@ export async function readImages(
 }
 
 /** Grey is repeated for a colour model, and colour becomes its luma (ITU-R BT.601) for a grey one. */
-function convert({ data, channels: from }: Pixels, to: number, target: Float32Array): void {
+export function convert(
+  { data, channels: from }: Pick<Pixels, 'data' | 'channels'>,
+  to: number,
+  target: Float32Array,
+): void {
   for (let i = 0; i < target.length; i++) {
     if (from === to) target[i] = data[i]! / 255;
     else if (from === 1) target[i] = data[Math.floor(i / to)]! / 255;

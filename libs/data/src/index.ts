@@ -1,4 +1,6 @@
+export { resizeBicubic } from './bicubic.ts';
 export { openDatabase, type Database } from './database.ts';
+export { readImagePairs, type ImagePair } from './image-pairs.ts';
 export { countFittedRows } from './overlap.ts';
 export { writePredictions, type PredictedSet } from './predictions.ts';
 export { heatMapUrl, pictureUrl } from './pictures.ts';

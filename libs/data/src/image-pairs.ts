@@ -1,0 +1,81 @@
+import {
+  badInput,
+  quote,
+  type FloatArray,
+  type Split,
+  type StoredTable,
+} from '@credence/contracts';
+
+import { resizeBicubic } from './bicubic.ts';
+import type { Database } from './database.ts';
+import { convert, openPixels } from './images.ts';
+import type { Preprocessing } from './preprocessing.ts';
+import { readRows } from './rows.ts';
+import { textAt } from './scan.ts';
+import type { Pixels } from './sources/images/pixels.ts';
+
+/** Both are [height, width, channels], with values in [0, 1]. */
+export interface ImagePair {
+  key: string;
+  /** Its path in the dataset. */
+  name: string;
+  /** What the network reads: already enlarged, if the network keeps the size. */
+  small: FloatArray;
+  /** Cropped to a whole multiple of the factor. */
+  full: FloatArray;
+}
+
+/** Reads images for super-resolution, one at a time and at their own size. */
+export async function* readImagePairs(
+  db: Database,
+  table: StoredTable,
+  { image, upscale }: Preprocessing,
+  splits: readonly Split[],
+): AsyncGenerator<ImagePair> {
+  const { factor, enlargesFirst } = upscale!;
+  const channels = image![2];
+  const { positions, columns, keys } = await readRows(db, table, [0], splits);
+  using file = await openPixels(db, table);
+  const images = keys().map((key, row) => ({
+    key,
+    name: textAt(columns[0]!, row) ?? key,
+    ...file.placementOf(positions[row]!),
+  }));
+  const tiny = images.find(({ width, height }) => Math.min(width, height) < factor);
+  if (tiny) {
+    throw badInput(
+      `${quote(tiny.name)} of ${table.reference} is ${tiny.width} x ${tiny.height}, too small to shrink ${factor} times. Add the dataset again without it.`,
+    );
+  }
+
+  for (const { key, name, ...placed } of images) {
+    const [height, width] = [Math.floor(placed.height / factor), Math.floor(placed.width / factor)];
+    const full = topLeft(file.read(placed), [height * factor, width * factor, channels]);
+    const start = placed.start + placed.width * placed.height * placed.channels;
+    const small =
+      table.profile.images!.scale === factor && placed.smallChannels > 0
+        ? topLeft(file.read({ start, width, height, channels: placed.smallChannels }), [
+            height,
+            width,
+            channels,
+          ])
+        : resizeBicubic(full, height, width);
+    yield {
+      key,
+      name,
+      small: enlargesFirst ? resizeBicubic(small, height * factor, width * factor) : small,
+      full,
+    };
+  }
+}
+
+function topLeft(pixels: Pixels, shape: [number, number, number]): FloatArray {
+  const [height, width, channels] = shape;
+  const line = width * channels;
+  const values = new Float32Array(height * line);
+  for (let y = 0; y < height; y++) {
+    const data = pixels.data.subarray(y * pixels.width * pixels.channels);
+    convert({ ...pixels, data }, channels, values.subarray(y * line, (y + 1) * line));
+  }
+  return { shape, values };
+}
