@@ -4,9 +4,9 @@ import { seededRandom, type Profile } from '@credence/contracts';
 import type { TrainedMethod } from '../../libs/methods/src/method.ts';
 import { reconstructionNet } from '../../libs/methods/src/methods/reconstruction-net.ts';
 import { softmax } from '../../libs/methods/src/methods/softmax.ts';
-import { settle, type SharedOptions } from '../../libs/methods/src/options.ts';
+import { settle, type NetworkOptions } from '../../libs/methods/src/options.ts';
 import { fitNetwork } from '../../libs/methods/src/training/network.ts';
-import type { Labelled } from '../../libs/methods/src/training/observe.ts';
+import { oneHot, type Labelled } from '../../libs/methods/src/training/samples.ts';
 import type { Case } from './cases.ts';
 
 const METHODS: Record<Case['method'], TrainedMethod> = {
@@ -14,7 +14,7 @@ const METHODS: Record<Case['method'], TrainedMethod> = {
   softmax,
 };
 
-export function optionsOf({ method, shape, options }: Case, more: object = {}): SharedOptions {
+export function optionsOf({ method, shape, options }: Case, more: object = {}): NetworkOptions {
   const [height, width, channels] = shape;
   const images = width ? { height, width, channels } : null;
   const profile = { images, rows: 1, splits: { train: 1 } } as Profile;
@@ -49,7 +49,7 @@ export function startTraining(
   steps: number,
   settings: { batchSize: number; learningRate?: number; jitter?: number },
 ): Training {
-  const rows = syntheticRows(chosen, steps * settings.batchSize);
+  const rows = oneHot(syntheticRows(chosen, steps * settings.batchSize), chosen.classes);
   let training: Training | undefined;
   try {
     fitNetwork(METHODS[chosen.method], {
@@ -63,7 +63,6 @@ export function startTraining(
       options: optionsOf(chosen, { ...settings, epochs: 1 }),
       training: rows,
       validation: rows,
-      classes: chosen.classes,
       parts: new Int32Array(),
       seed: 1,
       onEpoch() {},

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 
 import { TENSORFLOW_ENV } from '@credence/compute/process';
-import { catalogue } from '@credence/contracts';
 import { openDatabase, readSamples } from '@credence/data';
 
 import { Sandbox } from '../support/platform.ts';
@@ -31,7 +30,7 @@ export async function benchPostHoc(folder: string): Promise<void> {
   const { inputs } = await readSamples(db, dataset, bundle.preprocessing, ['test']);
 
   heading('Method', 'Credence', 'PyTorch', 'Speed-up', 'Mean score');
-  for (const { name: method } of catalogue.methods.filter(({ needsBase }) => needsBase)) {
+  for (const method of Object.keys(peers)) {
     const [scores, ours] = await timed(async () => {
       const fitted = await fitBundle(workbench, {
         ...request,

@@ -96,7 +96,7 @@ async function againstPyTorch(
 
   heading('Method', 'Credence', 'PyTorch', 'Speed-up', 'Validation loss', 'Test accuracy');
   for (const { name: method, options: declared } of catalogue.methods.filter(
-    ({ needsBase }) => !needsBase,
+    ({ needsBase, tasks }) => !needsBase && tasks.includes('classification'),
   )) {
     // Whatever a default would pick is spelled out, for the peer.
     const chosen = [

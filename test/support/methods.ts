@@ -1,9 +1,10 @@
 import { traced } from '@credence/compute';
 
-import { methodNamed } from '../../libs/methods/src/catalogue.ts';
+import { trainedMethod } from '../../libs/methods/src/catalogue.ts';
 import { settle } from '../../libs/methods/src/options.ts';
 import { createPredictor } from '../../libs/methods/src/predictor.ts';
 import { fitNetwork } from '../../libs/methods/src/training/network.ts';
+import { oneHot } from '../../libs/methods/src/training/samples.ts';
 import { samples } from './tensors.ts';
 
 export const CLASSES = 3;
@@ -28,20 +29,25 @@ export function fitted(
   given = {},
   { executor = traced, shape = [6], rows = 300, training = labelled(rows, shape) } = {},
 ) {
-  const method = methodNamed(name);
+  const method = trainedMethod(name, 'classification');
   const images =
     shape.length > 1 ? { height: shape[0], width: shape[1], channels: shape[2] } : null;
   const options = settle(method.options.parse(given), { images, rows, splits: { train: rows } });
   const parts = Int32Array.from({ length: shape.reduce((a, b) => a * b) }, (_, i) => i);
   const validation = labelled(Math.min(rows, 150), shape, 2);
   return {
-    manifest: { method: name, options, bases: [], scores: Object.keys(method.scores) },
+    manifest: {
+      method: name,
+      options,
+      bases: [],
+      task: 'classification',
+      scores: Object.keys(method.scores),
+    },
     model: fitNetwork(method, {
       executor,
       options,
-      training,
-      validation,
-      classes: CLASSES,
+      training: oneHot(training, CLASSES),
+      validation: oneHot(validation, CLASSES),
       parts,
       seed: 1,
     }),

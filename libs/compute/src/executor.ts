@@ -2,8 +2,11 @@ import type { Tensor } from '@tensorflow/tfjs';
 
 /** Runs plain tfjs functions, op by op or as a compiled graph. The results are the same. */
 export interface Executor {
-  /** Later calls must pass tensors shaped like `examples`. */
-  compile(fn: (inputs: Tensor[]) => Tensor[], examples: Tensor[]): Compiled;
+  /**
+   * Later calls must pass tensors shaped like `examples`.
+   * @param others More examples. The axes in which they differ from the first may then have any size.
+   */
+  compile(fn: (inputs: Tensor[]) => Tensor[], examples: Tensor[], others?: Tensor[]): Compiled;
   loop(spec: LoopSpec): Loop;
 }
 
@@ -20,8 +23,6 @@ export interface LoopSpec {
   data: Tensor[];
   /** An example of `Loop.run`'s feeds. Step i gets row i of each. */
   feeds: Tensor[];
-  /** Whether the step has convolutions, which oneDNN runs far faster than XLA does. */
-  convolves?: boolean;
   step(state: Tensor[], data: Tensor[], feeds: Tensor[]): { state: Tensor[]; loss: Tensor };
 }
 

@@ -4,7 +4,7 @@ import type { Tensor } from '@tensorflow/tfjs';
 import type { Executor } from './executor.ts';
 import { interpret, type Forward } from './networks/interpreter.ts';
 import type { Model } from './networks/weights.ts';
-import { byName, scope, toTensor } from './tensors.ts';
+import { byName, fromTensor, scope, toTensor } from './tensors.ts';
 import { tf } from './tf.ts';
 
 /** Enough rows to hide the cost of a native call, and few enough to stay in cache. */
@@ -19,20 +19,28 @@ export interface Inference extends Disposable {
   run(weights: NamedArrays, ...inputs: FloatArray[]): NamedArrays;
 }
 
-/** Compiles `fn` for inputs whose rows have these shapes. */
-export function compileInference(
+interface Program extends Disposable {
+  /** Copies weights to the device, for as long as the caller's scope lasts. */
+  using(weights: NamedArrays): (inputs: Tensor[]) => Record<string, Tensor>;
+}
+
+function compileProgram(
   executor: Executor,
   model: Model,
-  rowShapes: number[][],
   fn: RowFunction,
-): Inference {
+  ...examples: [shapes: number[][], others?: number[][]]
+): Program {
   const weightNames = Object.keys(model.weights);
-  const weightTensors = (weights: NamedArrays): Tensor[] =>
+  const tensorsOf = (weights: NamedArrays): Tensor[] =>
     weightNames.map((name) => toTensor(weights[name]!));
-  const batchRows = batchRowsFor(rowShapes[0]!);
   let outputNames: string[] = [];
 
   using _examples = scope();
+  const initial = tensorsOf(model.weights);
+  const [first, others] = examples.map((shapes) => [
+    ...initial,
+    ...shapes!.map((shape) => tf.zeros(shape)),
+  ]);
   const compiled = executor.compile(
     (tensors) => {
       const forward = interpret(model.network, byName(weightNames, tensors));
@@ -40,25 +48,79 @@ export function compileInference(
       outputNames = Object.keys(outputs);
       return Object.values(outputs);
     },
-    [...weightTensors(model.weights), ...rowShapes.map((row) => tf.zeros([batchRows, ...row]))],
+    first!,
+    others,
   );
+  return {
+    using(weights) {
+      const fixed = tensorsOf(weights);
+      return (inputs) => {
+        const outputs = compiled.run([...fixed, ...inputs]);
+        return byName(outputNames, outputs);
+      };
+    },
+    [Symbol.dispose]: () => compiled[Symbol.dispose](),
+  };
+}
 
+/** Compiles `fn` for one image at a time, with any sides that `multiple` divides. No array has a batch axis. */
+export function compileForImages(
+  executor: Executor,
+  model: Model,
+  [height, width, channels]: [number, number, number],
+  multiple: number,
+  fn: RowFunction,
+): Disposable & { run(image: FloatArray): NamedArrays } {
+  const program = compileProgram(
+    executor,
+    model,
+    fn,
+    [[1, height, width, channels]],
+    [[1, height + multiple, width + 3 * multiple, channels]],
+  );
+  return {
+    run({ shape, values }) {
+      using _tensors = scope();
+      const outputs = program.using(model.weights)([tf.tensor(values, [1, ...shape])]);
+      return byName(
+        Object.keys(outputs),
+        Object.values(outputs).map((output) => ({
+          ...fromTensor(output),
+          shape: output.shape.slice(1),
+        })),
+      );
+    },
+    [Symbol.dispose]: () => program[Symbol.dispose](),
+  };
+}
+
+/** Compiles `fn` for inputs whose rows have these shapes. */
+export function compileInference(
+  executor: Executor,
+  model: Model,
+  rowShapes: number[][],
+  fn: RowFunction,
+): Inference {
+  const batchRows = batchRowsFor(rowShapes[0]!);
+  const program = compileProgram(
+    executor,
+    model,
+    fn,
+    rowShapes.map((row) => [batchRows, ...row]),
+  );
   return {
     run(weights, ...inputs) {
       using _weights = scope();
-      const fixed = weightTensors(weights);
+      const run = program.using(weights);
       const rows = inputs[0]!.shape[0]!;
       const results: NamedArrays = {};
       // Even no rows take one batch, which tells the results' shapes.
       for (let start = 0; start < Math.max(rows, 1); start += batchRows) {
         using _batch = scope();
-        const outputs = compiled.run([
-          ...fixed,
-          ...inputs.map((input) => batchOf(input, start, batchRows)),
-        ]);
-        for (const [i, output] of outputs.entries()) {
+        const outputs = run(inputs.map((input) => batchOf(input, start, batchRows)));
+        for (const [name, output] of Object.entries(outputs)) {
           const width = output.size / batchRows;
-          const { values } = (results[outputNames[i]!] ??= {
+          const { values } = (results[name] ??= {
             shape: [rows, ...output.shape.slice(1)],
             values: new Float32Array(rows * width),
           });
@@ -67,7 +129,7 @@ export function compileInference(
       }
       return results;
     },
-    [Symbol.dispose]: () => compiled[Symbol.dispose](),
+    [Symbol.dispose]: () => program[Symbol.dispose](),
   };
 }
 

@@ -41,7 +41,7 @@ describe('names', () => {
 });
 
 describe('options', () => {
-  const method = findMethod('reconstruction-net');
+  const method = findMethod('reconstruction-net', { task: 'classification', base: false });
 
   test('text is read by type, and defaults are filled in', () => {
     const options = resolveOptions(method, { hidden: '32, 16', learningRate: '1e-3', latent: 3 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 import generated from './catalogue.json' with { type: 'json' };
-import { task } from './datasets.ts';
+import { task, type Task } from './datasets.ts';
 import { badInput, quote } from './errors.ts';
 import { methodOptions, type MethodOptions } from './manifests.ts';
 
@@ -9,6 +9,7 @@ const option = z.looseObject({
   type: z.enum(['integer', 'number', 'boolean', 'string', 'array']),
   description: z.string(),
   default: z.json(),
+  items: z.looseObject({ type: z.string() }).optional(),
 });
 
 export const methodEntry = z.object({
@@ -24,21 +25,55 @@ export const methodEntry = z.object({
   oodScore: z.string(),
   /** Whether it is fitted on top of an existing version. */
   needsBase: z.boolean(),
+  /** Whether the seed changes its result. */
+  seeded: z.boolean(),
   /** Named sets of options. */
   presets: z.record(z.string(), z.object({ tables: methodOptions, images: methodOptions })),
 });
 export type MethodEntry = z.infer<typeof methodEntry>;
 
 /** Generated from the declarations in `libs/methods` by `npm run generate`. */
-export const catalogue = z
-  .object({ defaultMethod: z.string(), methods: z.array(methodEntry) })
-  .parse(generated);
+export const catalogue = z.object({ methods: z.array(methodEntry) }).parse(generated);
 
-export function findMethod(name: string): MethodEntry {
-  const entry = catalogue.methods.find((method) => method.name === name);
+const namesOf = (methods: MethodEntry[]): string =>
+  [...new Set(methods.map(({ name }) => name))].join(', ');
+
+const formsFor = (wanted: Task, base: boolean): MethodEntry[] =>
+  catalogue.methods.filter(({ tasks, needsBase }) => tasks.includes(wanted) && needsBase === base);
+
+/** No method trains a super-resolution network, so there it is the first that takes a base. */
+export const defaultMethodFor = (wanted: Task, base = false): string =>
+  [...formsFor(wanted, base), ...formsFor(wanted, true)][0]!.name;
+
+/** The form of a method that does this task, with or without a base. */
+export function findMethod(
+  name: string,
+  { task: wanted, base }: { task: Task; base: boolean },
+): MethodEntry {
+  const named = (method: MethodEntry): boolean => method.name === name;
+  const entry = formsFor(wanted, base).find(named);
   if (entry) return entry;
-  const names = catalogue.methods.map((method) => method.name).join(', ');
-  throw badInput(`There is no method ${quote(name)}. The methods are: ${names}.`);
+  const forms = catalogue.methods.filter(named);
+  if (forms.length === 0)
+    throw badInput(
+      `There is no method ${quote(name)}. The methods are: ${namesOf(catalogue.methods)}.`,
+    );
+  const [trained, postHoc] = [false, true].map((each) => namesOf(formsFor(wanted, each)));
+  if (formsFor(wanted, !base).some(named)) {
+    throw badInput(
+      base
+        ? `${name} trains a new network, so it takes no base. These methods do: ${postHoc}.`
+        : `${name} is fitted on top of a version. Name one with --base. "credence model import" makes one from a file.`,
+    );
+  }
+  const does = [...new Set(forms.flatMap(({ tasks }) => tasks))].join(' and ');
+  const classes =
+    wanted === 'regression'
+      ? ' If its labels are classes, add it again with --task classification.'
+      : '';
+  throw badInput(
+    `The dataset is for ${wanted}, and ${name} does only ${does}. Use ${trained && `${trained}, or `}with --base: ${postHoc}.${classes}`,
+  );
 }
 
 export function presetOptions(
@@ -66,7 +101,9 @@ export function resolveOptions(method: MethodEntry, given: Record<string, unknow
     const value = given[name];
     const result = z
       .fromJSONSchema(schema)
-      .safeParse(typeof value === 'string' ? fromText(value, schema.type) : value);
+      .safeParse(
+        typeof value === 'string' ? fromText(value, schema.type, schema.items?.type) : value,
+      );
     if (result.success) return [name, result.data];
     const problem = result.error.issues[0]!.message;
     throw badInput(`Option ${name} cannot be ${JSON.stringify(value)}. ${problem}.`);
@@ -74,9 +111,10 @@ export function resolveOptions(method: MethodEntry, given: Record<string, unknow
   return methodOptions.parse(Object.fromEntries(entries));
 }
 
-function fromText(text: string, type: z.infer<typeof option>['type']): unknown {
+function fromText(text: string, type?: string, itemType?: string): unknown {
+  if (type === 'string') return text;
   if (type === 'array')
-    return text === '' ? [] : text.split(',').map((item) => fromText(item.trim(), 'number'));
+    return text === '' ? [] : text.split(',').map((item) => fromText(item.trim(), itemType));
   if (type === 'boolean' && /^(true|false)$/i.test(text)) return text.toLowerCase() === 'true';
   return text.trim() === '' || Number.isNaN(Number(text)) ? text : Number(text);
 }

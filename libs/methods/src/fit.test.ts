@@ -102,7 +102,7 @@ test('a bundle of format 1 can be a base', async () => {
     base: { reference: 'old@1', bundle: stored },
   });
   expect(unpackBundle(packBundle(near)).manifest).toMatchObject({
-    format: 2,
+    format: 3,
     scores: ['knn', 'aleatoric', 'distributional'],
   });
   expect(near.calibration.scores.knn.at(-1)).toBeGreaterThan(0);

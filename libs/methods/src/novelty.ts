@@ -67,7 +67,7 @@ export function novelty(output: Output, rebuilt: Rebuilt): Tensor {
 export function fitNovelty(
   trained: Model,
   { observe, parts }: Pick<FitContext<unknown>, 'observe' | 'parts'>,
-  rebuild: (output: Output, x: Tensor) => Rebuilt,
+  rebuild: (output: Output) => Rebuilt,
 ): Model {
   const { codes, labels } = observe(trained, 'training', (output, _, y) => ({
     codes: memberOf(output('features'), y),
@@ -76,8 +76,8 @@ export function fitNovelty(
   const features = codes!.shape[1]!;
   const overall = momentsOf(codes!);
   const classes = byClass(codes!, labels!).map(momentsOf);
-  const { errors, predicted, reconstruction } = observe(trained, 'validation', (output, x) => ({
-    ...rebuild(output, x),
+  const { errors, predicted, reconstruction } = observe(trained, 'validation', (output) => ({
+    ...rebuild(output),
   }));
   const model = withWeights(trained, {
     'novelty.means': stackRows(
@@ -94,8 +94,8 @@ export function fitNovelty(
     ]),
   });
 
-  const { error, distance, departures } = observe(model, 'validation', (output, x) => {
-    const rebuilt = rebuild(output, x);
+  const { error, distance, departures } = observe(model, 'validation', (output) => {
+    const rebuilt = rebuild(output);
     return { ...evidence(output, rebuilt), departures: departure(output, rebuilt) };
   });
   return withWeights(model, {

@@ -8,7 +8,7 @@ export const widths = z.array(z.int().min(1).max(4096)).min(1).max(8);
 export const BASELINE_EXPLANATIONS = ['integrated_gradients', 'kernel_shap'] as const;
 
 /** The options of every method that trains a network. */
-export const sharedOptions = trainingOptions.extend({
+const networkOptions = trainingOptions.extend({
   epochs: z
     .int()
     .min(0)
@@ -48,6 +48,10 @@ export const sharedOptions = trainingOptions.extend({
     .describe(
       'For tables: standard, with one-hot categories, or min-max, with categories as integers.',
     ),
+});
+
+/** Those of every classifier. */
+export const sharedOptions = networkOptions.extend({
   oversample: z
     .boolean()
     .default(false)
@@ -58,12 +62,14 @@ export const sharedOptions = trainingOptions.extend({
     .describe(`Slower explanations to add: ${BASELINE_EXPLANATIONS.join(', ')}.`),
 });
 export type SharedOptions = z.infer<typeof sharedOptions>;
+export type NetworkOptions = z.infer<typeof networkOptions> & Partial<SharedOptions>;
+
+const hidden = widths.default([64, 64]).describe("The widths of an mlp's hidden layers.");
 
 /** Those of a method that is a network with a layer of logits on top. */
-export const classifierOptions = sharedOptions.extend({
-  hidden: widths.default([64, 64]).describe("The widths of an mlp's hidden layers."),
-});
-export type ClassifierOptions = z.infer<typeof classifierOptions>;
+export const classifierOptions = sharedOptions.extend({ hidden });
+export const regressorOptions = networkOptions.extend({ hidden });
+export type BackboneOptions = z.infer<typeof regressorOptions>;
 
 /** How the ReconstructionNet paper prepares its baselines. */
 export const PAPER_BASELINE = {
@@ -75,7 +81,7 @@ export const PAPER_BASELINE = {
 const IMAGES_SHOWN = 400_000;
 
 /** Makes the choices that the options leave to the data. */
-export function settle<Options extends SharedOptions>(
+export function settle<Options extends NetworkOptions>(
   options: Options,
   { images, splits, rows }: Profile,
 ): Options {

@@ -45,8 +45,15 @@ export class Sketch {
     );
   }
 
-  conv(units: number, size: number, stride = 1): Sketch {
-    const layer = { input: this.name, inputs: this.units, units, size, stride };
+  conv(units: number, size: number, stride = 1, bias = false): Sketch {
+    const layer = {
+      input: this.name,
+      inputs: this.units,
+      units,
+      size,
+      stride,
+      ...(bias && { bias }),
+    };
     return this.#add({ kind: 'conv', ...layer }, [...this.#sides(stride), units]);
   }
 
@@ -80,6 +87,27 @@ export class Sketch {
 
   relu(): Sketch {
     return this.#add({ kind: 'relu', input: this.name });
+  }
+
+  leakyRelu(slope: number): Sketch {
+    return this.#add({ kind: 'leakyRelu', input: this.name, slope });
+  }
+
+  /** A scale and an offset for each channel. */
+  affine(): Sketch {
+    return this.#add({ kind: 'affine', input: this.name, units: this.units });
+  }
+
+  reshape(shape: number[]): Sketch {
+    return this.#add({ kind: 'reshape', input: this.name, shape }, shape);
+  }
+
+  depthToSpace(size: number): Sketch {
+    const sides = this.shape.slice(0, 2).map((side) => side * size);
+    return this.#add({ kind: 'depthToSpace', input: this.name, size }, [
+      ...sides,
+      this.units / size ** 2,
+    ]);
   }
 
   sigmoid(): Sketch {

@@ -19,7 +19,7 @@ export interface NodeSpec {
 
 /** A TensorFlow graph under construction. */
 export class Graph {
-  readonly nodes: object[] = [];
+  readonly nodes: { name: string; op: string; inputs: string[]; attributes: Attributes }[] = [];
 
   node(op: string, spec: NodeSpec): { name: string; outputs: Value[] } {
     const { inputs = [], attributes, outputs = [], after = [] } = spec;

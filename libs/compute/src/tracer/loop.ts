@@ -31,15 +31,16 @@ export function compileLoop(spec: LoopSpec): Loop {
 
   const steps = graph.op('Placeholder', [], DType.int32, { dtype: DType.int32, shape: [] });
   const feeds = spec.feeds.map((feed) => placeholder(graph, feed));
+  const { functions, convolves } = defineLoop(spec);
   const outputs = [DType.float32, ...spec.state.map(dtypeOf)];
   const [loss, ...state] = graph.node('PartitionedCall', {
     inputs: [steps, ...read, ...feeds],
-    attributes: { f: 'loop', Tout: outputs, _XlaMustCompile: !spec.convolves },
+    attributes: { f: 'loop', Tout: outputs, _XlaMustCompile: !convolves },
     outputs,
   }).outputs;
   const total = store(state, loss!);
 
-  const session = new Session(graph, defineLoop(spec));
+  const session = new Session(graph, functions);
   tf.dispose(session.run(initial, resident, [initialised]));
   return {
     run: (tensors, count) =>
@@ -60,10 +61,15 @@ function variable(graph: Graph, like: Tensor, name: string): { handle: Value; dt
 }
 
 /** Defines `loop(steps, ...state, ...data, ...feeds)`, which returns the summed loss and the state. */
-function defineLoop(spec: LoopSpec): object[] {
+function defineLoop(spec: LoopSpec): { functions: object[]; convolves: boolean } {
   const dtypes = [...spec.state, ...spec.data, ...spec.feeds].map(dtypeOf);
   // Carried from step to step: the step's index, the number of steps, the loss, then the tensors.
   const carried = [DType.int32, DType.int32, DType.float32, ...dtypes];
+
+  const step = new FunctionGraph(carried);
+  const results = traceStep(spec, step);
+  // oneDNN runs convolutions far faster than XLA does.
+  const convolves = step.nodes.some(({ op }) => /conv/i.test(op));
 
   const more = new FunctionGraph(carried);
   const below = more.op('Less', more.parameters.slice(0, 2), DType.bool);
@@ -78,24 +84,24 @@ function defineLoop(spec: LoopSpec): object[] {
       cond: 'more',
       body: 'step',
       parallel_iterations: 1,
-      _lower_using_switch_merge: Boolean(spec.convolves),
+      _lower_using_switch_merge: convolves,
     },
     outputs: dtypesOf(inputs),
   });
 
-  return [
-    defineStep(spec, carried),
+  const functions = [
+    step.define('step', results),
     more.define('more', [below]),
     loop.define('loop', outputs.slice(2, 3 + spec.state.length)),
   ];
+  return { functions, convolves };
 }
 
-function defineStep(spec: LoopSpec, carried: number[]): object {
-  const body = new FunctionGraph(carried);
+function traceStep(spec: LoopSpec, body: FunctionGraph): Value[] {
   const counters = [tf.scalar(0, 'int32'), tf.scalar(0, 'int32'), tf.scalar(0)];
   using _counters = { [Symbol.dispose]: () => tf.dispose(counters) };
   const examples = [...counters, ...spec.state, ...spec.data, ...spec.feeds];
-  const results = trace(body, body.parameters, examples, ([index, steps, total, ...tensors]) => {
+  return trace(body, body.parameters, examples, ([index, steps, total, ...tensors]) => {
     const state = tensors.splice(0, spec.state.length);
     const data = tensors.splice(0, spec.data.length);
     const rows = tensors.map((feed) => gatherRows(feed, index!));
@@ -103,5 +109,4 @@ function defineStep(spec: LoopSpec, carried: number[]): object {
     const nextIndex = tf.add(index!, tf.scalar(1, 'int32'));
     return [nextIndex, steps!, tf.add(total!, next.loss), ...next.state, ...data, ...tensors];
   });
-  return body.define('step', results);
 }

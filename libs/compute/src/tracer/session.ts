@@ -39,8 +39,8 @@ export class Session implements Disposable {
 
 const names = (values: Value[]): string => values.map(({ reference }) => reference).join(',');
 
-/** An input of a session, shaped like `example`. */
-export function placeholder(graph: Graph, example: Tensor): Value {
+/** An input of a session, like `example`. In `shape`, -1 is any size. */
+export function placeholder(graph: Graph, example: Tensor, shape = example.shape): Value {
   const dtype = dtypeOf(example);
-  return graph.op('Placeholder', [], dtype, { dtype, shape: example.shape });
+  return graph.op('Placeholder', [], dtype, { dtype, shape });
 }

@@ -1,10 +1,11 @@
+import type { NamedArrays } from '@credence/contracts';
 import type { Tensor } from '@tensorflow/tfjs';
 
 import type { LoopSpec } from '../executor.ts';
 import { interpret, type Output } from '../networks/interpreter.ts';
 import type { Network } from '../networks/network.ts';
 import { ops } from '../ops/ops.ts';
-import { byName } from '../tensors.ts';
+import { byName, toTensors } from '../tensors.ts';
 import { tf } from '../tf.ts';
 import { adamUpdate } from './adam.ts';
 import type { Feeds } from './batches.ts';
@@ -20,20 +21,25 @@ export interface Objective {
   network: Network;
   /** The loss of each row: [batch]. */
   loss: (output: Output, x: Tensor, y: Tensor, step: Step) => Tensor;
+  /** Weights that are given and stay as they are. They may belong to a layer, or to none. */
+  frozen?: NamedArrays;
+  /** Turns a batch of rows into the network's input. No gradient reaches it. */
+  prepare?: ((rows: Tensor) => Tensor) | undefined;
   /** Varies a training batch before the network sees it. */
   augment?: ((x: Tensor, key: Tensor) => Tensor) | undefined;
 }
 
 /** One step, on a state that holds the running statistics and then Adam's state of the learned weights. */
 export function adamStep(
-  { network, loss, augment }: Objective,
+  { network, loss, frozen = {}, prepare, augment }: Objective,
   running: string[],
   learned: string[],
 ): LoopSpec['step'] {
   return (state, [inputs, targets], feeds) => {
     const [rows, shares, stepSize, key, progress] = feeds as Feeds;
     const batch = ops.gatherRows(inputs!, rows);
-    const x = augment ? augment(batch, key) : batch;
+    const varied = augment?.(batch, key) ?? batch;
+    const x = prepare?.(varied) ?? varied;
     const y = ops.gatherRows(targets!, rows);
     const adam = state.slice(running.length);
 
@@ -41,7 +47,11 @@ export function adamStep(
     const updated: Record<string, Tensor> = {};
     const update = (name: string, value: Tensor): void => void (updated[name] = tf.keep(value));
     const { value, grads } = tf.valueAndGrads((...weights) => {
-      const named = { ...byName(running, state), ...byName(learned, weights) };
+      const named = {
+        ...toTensors(frozen),
+        ...byName(running, state),
+        ...byName(learned, weights),
+      };
       const output = interpret(network, named, { key, update })(x);
       return tf.sum(tf.mul(loss(output, x, y, { key, progress }), shares));
     })(adam.slice(0, learned.length));

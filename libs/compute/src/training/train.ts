@@ -32,13 +32,15 @@ export interface TrainingSetup {
 
 /** Minimises a loss with Adam, and returns the weights of the epoch with the best validation loss. */
 export function train(objective: Objective, setup: TrainingSetup): Model {
-  const { network, loss } = objective;
+  const { network, loss, frozen = {}, prepare } = objective;
   const { executor, training, validation, options, seed, onEpoch } = setup;
   const started = performance.now();
   const random = seededGenerator(seed);
   const initial = initialWeights(network, random);
   const running = runningStatistics(network);
-  const learned = Object.keys(initial).filter((name) => !running.includes(name));
+  const learned = Object.keys(initial).filter(
+    (name) => !running.includes(name) && !(name in frozen),
+  );
   const names = [...running, ...learned];
   const tensorsOf = (some: string[]): Tensor[] => some.map((name) => toTensor(initial[name]!));
   const rows = training.inputs.shape[0]!;
@@ -51,14 +53,16 @@ export function train(objective: Objective, setup: TrainingSetup): Model {
     names,
     data: [training.inputs, training.targets].map(toTensor),
     feeds,
-    convolves: network.layers.some(({ kind }) => kind === 'conv'),
     step: adamStep(objective, running, learned),
   });
   using validate = compileInference(
     executor,
-    { network, weights: initial },
+    { network, weights: { ...initial, ...frozen } },
     [validation.inputs, validation.targets].map(({ shape }) => shape.slice(1)),
-    (forward, x, y) => ({ loss: loss(forward(x), x, y, { progress: tf.scalar(1) }) }),
+    (forward, batch, y) => {
+      const x = prepare?.(batch) ?? batch;
+      return { loss: loss(forward(x), x, y, { progress: tf.scalar(1) }) };
+    },
   );
 
   let best = { epoch: 0, validationLoss: Infinity, weights: initial };
@@ -66,7 +70,10 @@ export function train(objective: Objective, setup: TrainingSetup): Model {
     using _epoch = scope();
     if (epoch > 1) feeds = batches.feeds(epoch);
     const trainingLoss = (loop.run(feeds, batches.steps) * feeds[0].shape[1]!) / rows;
-    const weights = byName(names, loop.state().slice(0, names.length).map(fromTensor));
+    const weights = {
+      ...byName(names, loop.state().slice(0, names.length).map(fromTensor)),
+      ...frozen,
+    };
     const losses = validate.run(weights, validation.inputs, validation.targets).loss!.values;
     const validationLoss = losses.reduce((sum, value) => sum + value, 0) / losses.length;
 

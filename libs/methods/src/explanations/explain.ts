@@ -15,7 +15,7 @@ type Attribute = (executor: Executor, fitted: Fitted) => Runner<Float32Array>;
 const BASELINES: Record<string, Attribute> = {
   integrated_gradients(executor, fitted) {
     const runner = compileRunner(executor, fitted, (predict, x) => ({
-      gradient: flatten(tf.grad((rows) => tf.sum(entropy(predict(rows).logits)))(x)),
+      gradient: flatten(tf.grad((rows) => tf.sum(entropy(predict(rows).outputs)))(x)),
     }));
     const reference = fitted.model.weights[REFERENCE_ROW]!.values;
     return {
@@ -26,7 +26,7 @@ const BASELINES: Record<string, Attribute> = {
   },
   kernel_shap(executor, fitted) {
     const runner = compileRunner(executor, fitted, (predict, x) => ({
-      entropy: entropy(predict(x).logits),
+      entropy: entropy(predict(x).outputs),
     }));
     const reference = fitted.model.weights[REFERENCE_ROW]!.values;
     const players = playersOf(fitted.preprocessing);

@@ -1,4 +1,5 @@
 import { tf, type Tensor } from '@credence/compute';
+import type { Task } from '@credence/contracts';
 
 // Each function takes logits whose last axis is the classes.
 
@@ -12,6 +13,10 @@ export const entropy = (logits: Tensor): Tensor => crossEntropy(logits, tf.softm
 /** The most probable class, one-hot: [batch, classes]. */
 export const predictedClass = (logits: Tensor): Tensor =>
   tf.oneHot(tf.argMax(logits, 1), logits.shape[1]!, 1, 0, 'float32');
+
+/** Outputs on the scale of their targets: probabilities for a classifier, and otherwise as they are. */
+export const responseOf = (task: Task, outputs: Tensor): Tensor =>
+  task === 'classification' ? tf.softmax(outputs) : outputs;
 
 export const CONFIDENCE_SCORES = {
   entropy: 'The entropy of the probabilities.',

@@ -10,18 +10,18 @@ export const MIXTURE_SCORES = {
 };
 
 /** The key of a prediction's draws. Every row gets the same ones, so no answer depends on its batch. */
-export const predictionKey = (): Tensor => tf.zeros([2], 'int32');
+export const predictionKey = (pass = 0): Tensor => tf.tensor1d([0, pass], 'int32');
 
 /** Averages the probabilities of several passes, given as logits [passes, classes, batch]. */
 export function mixture(
   stack: Tensor,
-): Pick<Prediction<keyof typeof MIXTURE_SCORES>, 'logits' | 'scores'> {
+): Pick<Prediction<keyof typeof MIXTURE_SCORES>, 'outputs' | 'scores'> {
   const passes = tf.transpose(stack, [0, 2, 1]);
   const logMean = tf.sub(tf.logSumExp(tf.logSoftmax(passes), 0), Math.log(passes.shape[0]));
   // The offset leaves the probabilities as they are, and keeps the passes' energy for scores that read it.
   const logits = tf.add(logMean, tf.mean(tf.logSumExp(passes, 2, true), 0));
   return {
-    logits,
+    outputs: logits,
     scores: {
       entropy: () => entropy(logits),
       mutual_information: () => tf.relu(tf.sub(entropy(logits), tf.mean(entropy(passes), 0))),

@@ -92,7 +92,7 @@ export const bnn = defineMethod({
     });
   },
 
-  predict: (output, _, { hidden, samples }) => ({
+  predict: (output, { hidden, samples }) => ({
     ...mixture(run(output, draw(output, hidden, samples, predictionKey())).at(-1)!),
     features: () => sideBySide(tf.relu(run(output, draw(output, hidden, 1)).at(-2)!)),
   }),

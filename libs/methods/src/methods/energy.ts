@@ -1,7 +1,7 @@
 import { tf } from '@credence/compute';
 import { z } from 'zod';
 
-import { definePostHoc } from '../method.ts';
+import { definePostHoc } from '../post-hoc.ts';
 
 // Liu et al., "Energy-based Out-of-distribution Detection", 2020.
 
@@ -14,7 +14,5 @@ export const energy = definePostHoc({
   errorScore: 'base',
   oodScore: 'energy',
 
-  fit: () => ({}),
-
-  predict: ({ logits }) => ({ logits, scores: { energy: () => tf.neg(tf.logSumExp(logits, 1)) } }),
+  predict: ({ outputs }) => ({ scores: { energy: () => tf.neg(tf.logSumExp(outputs, 1)) } }),
 });

@@ -57,7 +57,7 @@ export const evidential = defineMethod({
     const alpha = alphaOf(output);
     const logits = tf.log(alpha);
     return {
-      logits,
+      outputs: logits,
       features: () => output('features'),
       scores: { entropy: () => entropy(logits), vacuity: () => tf.reciprocal(tf.mean(alpha, 1)) },
     };

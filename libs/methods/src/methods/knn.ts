@@ -2,7 +2,7 @@ import { fromTensor, scope, tf, toTensor, type Tensor } from '@credence/compute'
 import { sliceRows } from '@credence/contracts';
 import { z } from 'zod';
 
-import { definePostHoc } from '../method.ts';
+import { definePostHoc, statistics } from '../post-hoc.ts';
 
 // Sun et al., "Out-of-Distribution Detection with Deep Nearest Neighbors", 2022.
 
@@ -25,15 +25,14 @@ export const knn = definePostHoc({
   errorScore: 'base',
   oodScore: 'knn',
 
-  fit(observe) {
+  fit({ observe }) {
     using _tensors = scope();
-    return {
+    return statistics({
       rows: fromTensor(normalised(toTensor(sliceRows(observe('training').features, 0, MOST_ROWS)))),
-    };
+    });
   },
 
-  predict: ({ logits, features }, fitted, { k }) => ({
-    logits,
+  predict: ({ features }, fitted, { k }) => ({
     scores: {
       knn() {
         const rows = fitted('rows');

@@ -5,13 +5,13 @@ import { describe, expect, test } from 'vitest';
 import { CLASSES, fitted, labelled, mean, predictions } from '../../../../test/support/methods.ts';
 import { largestGap } from '../../../../test/support/tensors.ts';
 import { mistakes } from '../../../metrics/src/predictions.ts';
-import { METHODS } from '../catalogue.ts';
+import { TRAINED_METHODS } from '../catalogue.ts';
 import { explain } from '../explanations/explain.ts';
 import { withWeights } from '../method.ts';
 
 const KINDS = { tables: [6], images: [3, 4, 3] };
-const cases = METHODS.filter(({ needsBase }) => !needsBase).flatMap(({ name }) =>
-  Object.entries(KINDS).map(([kind, shape]) => ({ name, kind, shape })),
+const cases = TRAINED_METHODS.filter(({ tasks }) => tasks.includes('classification')).flatMap(
+  ({ name }) => Object.entries(KINDS).map(([kind, shape]) => ({ name, kind, shape })),
 );
 
 describe.each(cases)('$name on $kind', ({ name, shape }) => {

@@ -2,7 +2,7 @@ import { tf, toTensor } from '@credence/compute';
 import { seededRandom } from '@credence/contracts';
 import { expect, test } from 'vitest';
 
-import { methodNamed } from '../catalogue.ts';
+import { postHocMethod } from '../catalogue.ts';
 
 const arrayOf = (rows) => ({
   shape: [rows.length, rows[0].length],
@@ -13,17 +13,18 @@ const oneHot = (c) => [Number(c === 0), Number(c === 1)];
 
 /** Fits on what a base is said to have given, then scores these rows. */
 function scored(name, seen, { features = [[0]], logits = features.map(() => [1, 0]) }, given = {}) {
-  const method = methodNamed(name);
+  const method = postHocMethod(name, 'classification');
   const options = method.options.parse(given);
-  const fitted = method.fit(
-    () => Object.fromEntries(Object.entries(seen).map(([key, rows]) => [key, arrayOf(rows)])),
+  const fitted = method.fit?.({
+    observe: () =>
+      Object.fromEntries(Object.entries(seen).map(([key, rows]) => [key, arrayOf(rows)])),
     options,
-  );
-  const base = { logits: tf.tensor(logits), features: () => tf.tensor(features) };
+  }).weights;
+  const base = { outputs: tf.tensor(logits), features: () => tf.tensor(features) };
   const prediction = method.predict(base, (key) => toTensor(fitted[key]), options);
   return {
     fitted,
-    logits: prediction.logits.arraySync(),
+    logits: prediction.outputs?.arraySync(),
     scores: Object.values(prediction.scores)[0]().arraySync(),
   };
 }

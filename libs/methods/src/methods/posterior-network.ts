@@ -1,9 +1,9 @@
-import { tf, toTensor, type Output, type Tensor } from '@credence/compute';
+import { tf, type Output, type Tensor } from '@credence/compute';
 import { z } from 'zod';
 
 import { digamma, dirichletEntropy, MOST_LOG_EVIDENCE } from '../mathematics/dirichlet.ts';
 import { asStack } from '../mathematics/stacks.ts';
-import { defineMethod, withWeights } from '../method.ts';
+import { defineMethod } from '../method.ts';
 import { backbone } from '../networks/backbones.ts';
 import { classifierOptions, PAPER_BASELINE } from '../options.ts';
 
@@ -70,22 +70,22 @@ export const posteriorNetwork = defineMethod({
       shape: [classes],
       values: Float32Array.from(classRows, (rows) => Math.log(rows || 1)),
     };
-    const model = train({
+    return train({
       network: sketch.network,
+      frozen: { logRows },
       loss(output, _, y) {
-        const alpha = tf.exp(logAlpha(output, flows, toTensor(logRows)));
+        const alpha = tf.exp(logAlpha(output, flows, output('logRows')));
         // ψ(α₀) - ψ(α_y) - 1e-5 · H(Dir(α))
         const expected = tf.sub(digamma(tf.sum(alpha, 1)), digamma(tf.sum(tf.mul(y, alpha), 1)));
         return tf.sub(expected, tf.mul(1e-5, dirichletEntropy(alpha)));
       },
     });
-    return withWeights(model, { logRows });
   },
 
-  predict(output, _, { flows }) {
+  predict(output, { flows }) {
     const logits = logAlpha(output, flows, output('logRows'));
     return {
-      logits,
+      outputs: logits,
       features: () => output('features'),
       scores: {
         aleatoric: () => tf.reciprocal(tf.max(tf.softmax(logits), 1)),

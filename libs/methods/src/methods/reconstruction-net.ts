@@ -12,9 +12,9 @@ import { BASELINE_EXPLANATIONS, PAPER_BASELINE, sharedOptions, widths } from '..
 // for Uncertainty-Aware Predictions with Explainability", section 3.
 
 /** The logits are [batch, classes], and the others [classes, inputs, batch]. */
-function classify(output: Output, x: Tensor): { logits: Tensor; e: Tensor; weighted: Tensor } {
+function classify(output: Output): { logits: Tensor; e: Tensor; weighted: Tensor } {
   // (4) e_j = (g_j(x) - x)²
-  const e = tf.square(tf.sub(output('reconstruction'), tf.transpose(flatten(x))));
+  const e = tf.square(tf.sub(output('reconstruction'), tf.transpose(flatten(output('x')))));
   // (5) ε_j = ω_j · e_j. The exponential keeps ω positive, so more error is never more probable.
   const weighted = tf.mul(tf.exp(output('logOmega')), e);
   // (6) p = softmax(-ε)
@@ -92,22 +92,22 @@ export const reconstructionNet = defineMethod({
     );
     const trained = train({
       network,
-      loss(output, x, y) {
-        const { logits, e } = classify(output, x);
+      loss(output, _, y) {
+        const { logits, e } = classify(output);
         // (8, 9) Each autoencoder answers only for the rows of its own class.
         const classError = tf.sum(tf.mul(y, tf.transpose(tf.sum(e, 1))), 1);
         // (7) L = L_CE + β · L_ClassMSE
         return tf.add(crossEntropy(logits, y), tf.mul(options.beta * scales.beta, classError));
       },
     });
-    return fitNovelty(trained, context, (output, x) => rebuilt(output, classify(output, x)));
+    return fitNovelty(trained, context, (output) => rebuilt(output, classify(output)));
   },
 
-  predict(output, x) {
-    const { logits, e, weighted } = classify(output, x);
+  predict(output) {
+    const { logits, e, weighted } = classify(output);
     const own = rebuilt(output, { logits, e });
     return {
-      logits,
+      outputs: logits,
       features: () => sideBySide(output('features')),
       scores: {
         // Definition 3: -Σ p log p

@@ -4,7 +4,7 @@ import { Matrix } from 'ml-matrix';
 import { z } from 'zod';
 
 import { byClass, momentsOf, whitening } from '../mathematics/gaussians.ts';
-import { definePostHoc } from '../method.ts';
+import { definePostHoc, statistics } from '../post-hoc.ts';
 
 // Ren et al., "A Simple Fix to Mahalanobis Distance for Improving Near-OOD Detection", 2021.
 
@@ -20,7 +20,7 @@ export const relativeMahalanobis = definePostHoc({
   errorScore: 'base',
   oodScore: 'relative_mahalanobis',
 
-  fit(observe) {
+  fit({ observe }) {
     const { features, labels } = observe('training');
     const size = features.shape[1]!;
     const overall = momentsOf(features);
@@ -32,7 +32,7 @@ export const relativeMahalanobis = definePostHoc({
       (sum, each) => sum.add(each.covariance.mul(each.rows / overall.rows)),
       Matrix.zeros(size, size),
     );
-    return {
+    return statistics({
       classMeans: stackRows(
         classes.map(({ mean }) => mean),
         [size],
@@ -43,17 +43,16 @@ export const relativeMahalanobis = definePostHoc({
       },
       overallMeans: stackRows([overall.mean], [size]),
       overallWhitening: { shape: [size, size], values: whitening(overall, overall) },
-    };
+    });
   },
 
-  predict({ logits, features }, fitted) {
+  predict({ features }, fitted) {
     const nearest = (of: string): Tensor => {
       const whiten = (x: Tensor): Tensor => tf.matMul(x, fitted(`${of}Whitening`), false, true);
       const offsets = tf.sub(tf.expandDims(whiten(features()), 1), whiten(fitted(`${of}Means`)));
       return tf.min(tf.sum(tf.square(offsets), 2), 1);
     };
     return {
-      logits,
       scores: { relative_mahalanobis: () => tf.sub(nearest('class'), nearest('overall')) },
     };
   },

@@ -24,7 +24,7 @@ export const softmax = defineMethod({
     }),
 
   predict: (output) => ({
-    logits: output('logits'),
+    outputs: output('logits'),
     features: () => output('features'),
     scores: confidenceScores(output('logits')),
   }),

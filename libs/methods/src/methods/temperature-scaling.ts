@@ -2,7 +2,7 @@ import { scope, tf, toTensor } from '@credence/compute';
 import { z } from 'zod';
 
 import { CONFIDENCE_SCORES, confidenceScores } from '../mathematics/classification.ts';
-import { definePostHoc } from '../method.ts';
+import { definePostHoc, statistics } from '../post-hoc.ts';
 
 // Guo et al., "On Calibration of Modern Neural Networks", 2017.
 
@@ -15,7 +15,7 @@ export const temperatureScaling = definePostHoc({
   errorScore: 'one_minus_max_p',
   oodScore: 'base',
 
-  fit(observe) {
+  fit({ observe }) {
     const observed = observe('validation');
     const [rows, classes] = observed.labels.shape as [number, number];
     using _tensors = scope();
@@ -33,11 +33,11 @@ export const temperatureScaling = definePostHoc({
       if (slope.dataSync()[0]! > 0) low = middle;
       else high = middle;
     }
-    return { temperature: { shape: [1], values: Float32Array.of(low) } };
+    return statistics({ temperature: { shape: [1], values: Float32Array.of(low) } });
   },
 
   predict(base, fitted) {
-    const logits = tf.div(base.logits, fitted('temperature'));
-    return { logits, scores: confidenceScores(logits) };
+    const logits = tf.div(base.outputs, fitted('temperature'));
+    return { outputs: logits, scores: confidenceScores(logits) };
   },
 });

@@ -3,7 +3,7 @@ import { EigenvalueDecomposition } from 'ml-matrix';
 import { z } from 'zod';
 
 import { momentsOf } from '../mathematics/gaussians.ts';
-import { definePostHoc } from '../method.ts';
+import { definePostHoc, statistics } from '../post-hoc.ts';
 
 // Wang et al., "ViM: Out-Of-Distribution with Virtual-logit Matching", 2022. Not every base ends in
 // one linear layer, so the origin is the features' mean, and logits count from their own mean.
@@ -21,7 +21,7 @@ export const vim = definePostHoc({
   errorScore: 'base',
   oodScore: 'vim',
 
-  fit(observe) {
+  fit({ observe }) {
     const { features, logits } = observe('training');
     const { mean, covariance } = momentsOf(features);
     // From the smallest variance up. The principal space is half of the directions that vary at all.
@@ -39,15 +39,14 @@ export const vim = definePostHoc({
       largest,
       tf.add(tf.mean(residual(toTensor(features), tf.tensor(mean), minor)), 1e-12),
     );
-    return {
+    return statistics({
       mean: { shape: [mean.length], values: mean },
       minor: fromTensor(minor),
       alpha: fromTensor(alpha),
-    };
+    });
   },
 
-  predict: ({ logits, features }, fitted) => ({
-    logits,
+  predict: ({ outputs: logits, features }, fitted) => ({
     scores: {
       vim: () =>
         tf.sub(

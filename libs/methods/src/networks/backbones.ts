@@ -1,6 +1,6 @@
 import type { Sketch } from '@credence/compute';
 
-import type { ClassifierOptions } from '../options.ts';
+import type { BackboneOptions } from '../options.ts';
 import { resNet18 } from './resnet.ts';
 
 /** Dense layers, each with a ReLU. With `members`, that many independent ones, stacked. */
@@ -34,8 +34,8 @@ function smallCnn(input: Sketch): Encoding {
 
 export const CONVOLUTIONAL = { cnn: smallCnn, resnet18: resNet18 };
 
-/** The layers up to a classifier's features. */
-export const backbone = (input: Sketch, { architecture, hidden }: ClassifierOptions): Sketch =>
+/** The layers up to the features. */
+export const backbone = (input: Sketch, { architecture, hidden }: BackboneOptions): Sketch =>
   architecture === 'cnn' || architecture === 'resnet18'
     ? CONVOLUTIONAL[architecture](input).features
     : perceptron(input, hidden);

@@ -1,12 +1,10 @@
 import type { Executor } from '@credence/compute';
-import type { EpochReport, Fitting, StoredTable } from '@credence/contracts';
-import { readLabelledSamples, type Database } from '@credence/data';
-import { calibrate } from '@credence/metrics';
+import type { Depth, EpochReport, Fitting, StoredTable } from '@credence/contracts';
+import type { Database } from '@credence/data';
 
-import { readingOf, type Bundle } from '../bundle.ts';
-import { methodNamed } from '../catalogue.ts';
-import { createPredictor } from '../predictor.ts';
-import { fitPostHoc } from './post-hoc.ts';
+import type { Bundle } from '../bundle.ts';
+import { calibrateBundle } from '../evaluation/calibrate.ts';
+import { chooseDepth, fitOnBase, measureDepths } from './sweep.ts';
 import { fitTrained } from './trained.ts';
 
 export interface Workbench {
@@ -16,23 +14,30 @@ export interface Workbench {
 
 export interface FitRequest extends Omit<Fitting, 'base'> {
   base?: { reference: string; bundle: Bundle } | null;
-  /** The sets that it will be measured on. Only their sizes are read. */
+  /** The sets that it will be measured on. Nothing is fitted or chosen on them. */
   ood?: StoredTable[];
   onEpoch?: (report: EpochReport, epochs: number) => void;
 }
 
+const fitCandidates = async (workbench: Workbench, request: FitRequest): Promise<Bundle[]> =>
+  request.base
+    ? fitOnBase(workbench, request)
+    : [await calibrateBundle(workbench, await fitTrained(workbench, request), request.dataset)];
+
 /** Fits on the training split, chooses on the validation split, and calibrates. Test rows stay unread. */
-export async function fitBundle(workbench: Workbench, request: FitRequest): Promise<Bundle> {
-  const method = methodNamed(request.method);
-  const fitted = await (method.needsBase
-    ? fitPostHoc(workbench, method, request)
-    : fitTrained(workbench, method, request));
-  const { inputs, labels } = await readLabelledSamples(
-    workbench.db,
-    request.dataset,
-    readingOf(fitted),
-    ['calibration'],
-  );
-  using predictor = createPredictor(workbench.executor, fitted);
-  return { ...fitted, calibration: calibrate({ ...predictor.run(inputs), labels }) };
+export const fitBundle = async (workbench: Workbench, request: FitRequest): Promise<Bundle> =>
+  chooseDepth(workbench, request, await fitCandidates(workbench, request));
+
+/** The same bundle and, with `layer=all`, how every depth then does on the test rows. */
+export async function fitAndSweep(
+  workbench: Workbench,
+  request: FitRequest,
+): Promise<{ bundle: Bundle; depths: Depth[] }> {
+  const candidates = await fitCandidates(workbench, request);
+  const bundle = await chooseDepth(workbench, request, candidates);
+  const swept = request.options.layer === 'all';
+  return {
+    bundle,
+    depths: swept ? await measureDepths(workbench, request, candidates, bundle) : [],
+  };
 }

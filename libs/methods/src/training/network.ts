@@ -1,50 +1,37 @@
-import { Sketch, train, type Executor, type Model, type Tensor } from '@credence/compute';
-import type { EpochReport } from '@credence/contracts';
+import type { Model, Tensor } from '@credence/compute';
 
-import type { ObservedSplit, TrainedMethod } from '../method.ts';
-import type { SharedOptions } from '../options.ts';
+import type { TrainedMethod } from '../method.ts';
+import type { NetworkOptions } from '../options.ts';
+import { courseOf, type CourseSetup } from './course.ts';
 import { jitter } from './jitter.ts';
-import { observe, oneHot, type Labelled } from './observe.ts';
+import { fromOneHot, oneHot } from './samples.ts';
 import { smote } from './smote.ts';
 
-export interface NetworkSetup extends Record<ObservedSplit, Labelled> {
-  executor: Executor;
+export interface NetworkSetup extends CourseSetup {
   /** With nothing left to `settle`. */
-  options: SharedOptions;
-  classes: number;
+  options: NetworkOptions;
   parts: Int32Array;
-  seed: number;
-  onEpoch: (report: EpochReport) => void;
 }
 
 /** Has a method build and train its network on encoded rows. */
 export function fitNetwork(method: TrainedMethod, setup: NetworkSetup): Model {
-  const { executor, options, classes, parts, seed } = setup;
-  const training = options.oversample ? smote(setup.training, seed) : setup.training;
+  const { options, parts, seed } = setup;
+  const classes = setup.training.targets.shape[1]!;
+  const training = options.oversample
+    ? oneHot(smote(fromOneHot(setup.training), seed), classes)
+    : setup.training;
   const classRows = Array.from({ length: classes }, () => 0);
-  for (const label of training.labels) classRows[label]!++;
+  for (const [i, value] of training.targets.values.entries()) classRows[i % classes]! += value;
   const augment =
     options.jitter > 0 ? (x: Tensor, key: Tensor) => jitter(x, options.jitter, key) : undefined;
 
   return method.fit({
+    ...courseOf({ ...setup, training }, { augment }),
+    // Statistics are of real rows, never of SMOTE's.
+    observe: courseOf(setup).observe,
     options,
-    input: Sketch.input(training.inputs.shape.slice(1)),
     classes,
     classRows,
     parts,
-    train: (objective) =>
-      train(
-        { ...objective, augment },
-        {
-          ...setup,
-          training: oneHot(training, classes),
-          validation: oneHot(setup.validation, classes),
-        },
-      ),
-    // Statistics are of real rows, never of SMOTE's.
-    observe: (model, split, fn) =>
-      observe(executor, model, oneHot(setup[split], classes), (forward, x, y) =>
-        fn(forward(x), x, y),
-      ),
   });
 }

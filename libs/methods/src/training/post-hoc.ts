@@ -1,62 +1,64 @@
-import type { Samples } from '@credence/compute';
-import { LIMITS, methodOptions, pastLimit, type FloatArray, type Split } from '@credence/contracts';
-import { readLabelledSamples } from '@credence/data';
+import { renamed, scope } from '@credence/compute';
+import { LIMITS, methodOptions, pastLimit } from '@credence/contracts';
 
-import { readingOf } from '../bundle.ts';
-import { classify, fittedName } from '../classifier.ts';
-import { withWeights, type PostHocMethod } from '../method.ts';
+import { fittedName, predictionOf } from '../chain.ts';
+import { statistics, type PostHocContext, type PostHocMethod, type Survey } from '../post-hoc.ts';
 import type { Fitted } from '../predictor.ts';
-import type { FitRequest, Workbench } from './fit.ts';
-import { observe, oneHot } from './observe.ts';
+import { frozen } from './attach.ts';
+import { observe, type CourseSetup } from './course.ts';
 
-/** Adds to a base, whose weights and preprocessing stay as they are. */
-export async function fitPostHoc(
-  { db, executor }: Workbench,
-  method: PostHocMethod,
-  request: FitRequest,
-): Promise<Fitted> {
-  const { reference, bundle: base } = request.base!;
-  const { manifest, model, preprocessing } = base;
-  const options = method.options.parse(request.options);
-  const read = async (split: Split): Promise<Samples> =>
-    oneHot(
-      await readLabelledSamples(db, request.dataset, readingOf(base), [split]),
-      manifest.classes.length,
-    );
-  const splits = { training: await read('train'), validation: await read('validation') };
+export interface PostHocSetup extends Omit<CourseSetup, 'options'> {
+  reference: string;
+  base: Fitted;
+  survey: Survey;
+}
 
-  const fitted = method.fit(
-    (split) =>
-      observe(executor, model, splits[split], (forward, x, labels) => {
-        const prediction = classify(manifest, forward, x);
-        const features = prediction.features();
-        if (split === 'training' && features.shape[1]! > LIMITS.baseFeatures)
-          throw pastLimit(reference, LIMITS.baseFeatures, 'features in a base');
-        return { logits: prediction.logits, features, labels };
-      }) as Record<'logits' | 'features' | 'labels', FloatArray>,
-    options,
-  );
+/**
+ * Adds to a base, whose weights and preprocessing stay as they are.
+ * @param options With nothing left to `settle`.
+ */
+export function fitPostHoc(method: PostHocMethod, options: unknown, setup: PostHocSetup): Fitted {
+  const { reference, survey, executor } = setup;
+  const { manifest, model, preprocessing } = setup.base;
+  const features: PostHocContext<unknown>['observe'] = (split) =>
+    observe(executor, model, setup[split], (forward, x, labels) => {
+      const base = predictionOf(manifest, forward(x));
+      if (split === 'training' && base.features().shape[1]! > LIMITS.baseFeatures)
+        throw pastLimit(reference, LIMITS.baseFeatures, 'features in a base');
+      return { logits: base.outputs, features: base.features(), labels };
+    }) as ReturnType<typeof features>;
+
+  using _tensors = scope();
+  const fitted =
+    method.fit?.({ ...survey, ...frozen(setup.base, setup), options, observe: features }) ??
+    statistics({});
 
   const bases = [
     ...manifest.bases,
     { reference, method: manifest.method, options: manifest.options },
   ];
-  const named = Object.entries(fitted).map(([name, array]) => [
-    fittedName(bases.length, name),
-    array,
-  ]);
+  const rename = (name: string): string => fittedName(bases.length, name);
+  const weights = Object.entries(fitted.weights).map(([name, array]) => [rename(name), array]);
   return {
     manifest: {
       ...manifest,
-      format: 2,
+      format: 3,
       method: method.name,
       options: methodOptions.parse(options),
+      seed: method.seeded ? setup.seed : manifest.seed,
       bases,
+      cuts: survey.cuts,
       scores: [...new Set([...Object.keys(method.scores), ...manifest.scores])],
       errorScore: method.errorScore === 'base' ? manifest.errorScore : method.errorScore,
       oodScore: method.oodScore === 'base' ? manifest.oodScore : method.oodScore,
     },
-    model: withWeights(model, Object.fromEntries(named)),
+    model: {
+      network: {
+        ...model.network,
+        layers: [...model.network.layers, ...renamed(fitted.network, rename)],
+      },
+      weights: { ...model.weights, ...Object.fromEntries(weights) },
+    },
     preprocessing,
   };
 }

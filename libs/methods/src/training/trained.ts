@@ -1,20 +1,24 @@
-import { checkInputSize } from '@credence/contracts';
-import { partsOf, fitReading, readLabelledSamples } from '@credence/data';
+import { checkInputSize, methodOptions } from '@credence/contracts';
+import { partsOf, fitReading } from '@credence/data';
 
+import { trainedMethod } from '../catalogue.ts';
 import { referenceRow } from '../explanations/reference.ts';
-import { withWeights, type TrainedMethod } from '../method.ts';
+import { withWeights } from '../method.ts';
 import { imageShape, settle } from '../options.ts';
 import type { Fitted } from '../predictor.ts';
+import { withCuts } from '../survey.ts';
 import type { FitRequest, Workbench } from './fit.ts';
 import { fitNetwork } from './network.ts';
+import { fitTarget, readSplit } from './samples.ts';
 
 /** Trains a new network. */
 export async function fitTrained(
   { db, executor }: Workbench,
-  method: TrainedMethod,
   request: FitRequest,
 ): Promise<Fitted> {
   const { dataset, seed, onEpoch } = request;
+  const task = dataset.profile.task!;
+  const method = trainedMethod(request.method, task);
   const options = settle(method.options.parse(request.options), dataset.profile);
   const image = imageShape(dataset.profile, options.size);
   if (image) {
@@ -27,30 +31,31 @@ export async function fitTrained(
       checkInputSize(reference, [profile.rows, ...image]);
   }
   const reading = await fitReading(db, dataset, { scaling: options.scaling, image });
-  const samples = await readLabelledSamples(db, dataset, reading, ['train']);
+  const target = await fitTarget(db, dataset, reading);
+  const samples = await readSplit(db, dataset, { ...reading, target }, 'train');
+  const { explainers = [] } = options;
   const { preprocessing, label, classes } = reading;
-  const extras = referenceRow(options.explainers, preprocessing, samples.inputs);
+  const extras = referenceRow(explainers, preprocessing, samples.inputs);
   const model = fitNetwork(method, {
     executor,
     options,
     training: samples,
-    validation: await readLabelledSamples(db, dataset, reading, ['validation']),
-    classes: classes.length,
+    validation: await readSplit(db, dataset, { ...reading, target }, 'validation'),
     parts: partsOf(preprocessing),
     seed,
     onEpoch: (report) => onEpoch?.(report, options.epochs),
   });
 
-  return {
+  return withCuts({
     manifest: {
       format: 3,
-      target: null,
+      target,
       conditional: false,
       cuts: [],
       method: method.name,
-      options,
+      options: methodOptions.parse(options),
       bases: [],
-      task: 'classification',
+      task,
       seed,
       label,
       classes,
@@ -59,10 +64,10 @@ export async function fitTrained(
       oodScore: method.oodScore,
       explanations: [
         ...(method.explanations?.[preprocessing.image ? 'images' : 'tables'] ?? []),
-        ...new Set(options.explainers),
+        ...new Set(explainers),
       ],
     },
     model: withWeights(model, extras),
     preprocessing,
-  };
+  });
 }

@@ -1,0 +1,19 @@
+import { flatten, tf, type Tensor } from '@credence/compute';
+
+/** [batch, ...] to [batch]. */
+export const rowMean = (x: Tensor): Tensor => (x.rank === 1 ? x : tf.mean(flatten(x), 1));
+
+export const meanSquaredError = (outputs: Tensor, y: Tensor): Tensor =>
+  rowMean(tf.square(tf.sub(outputs, y)));
+
+/** ½ · exp(-s) · error² + ½ · s, for a log-variance s. */
+export const gaussianLoss = (squaredError: Tensor, s: Tensor): Tensor =>
+  tf.mul(0.5, tf.add(tf.mul(tf.exp(tf.neg(s)), squaredError), s));
+
+/** Keeps a value between two bounds, smoothly: a clip would leave rows at the bound tied, and with no gradient. */
+export const bounded = (x: Tensor, low: number, high: number): Tensor =>
+  tf.add(low, tf.sub(tf.softplus(tf.sub(x, low)), tf.softplus(tf.sub(x, high))));
+
+/** The variance over the first axis. */
+export const varianceOf = (passes: Tensor): Tensor =>
+  tf.mean(tf.square(tf.sub(passes, tf.mean(passes, 0))), 0);

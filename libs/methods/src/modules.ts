@@ -1,0 +1,94 @@
+import { tf, trainingOptions, type Tensor, type TrainingOptions } from '@credence/compute';
+import type { NamedArrays } from '@credence/contracts';
+import { z } from 'zod';
+
+import { meanOf } from './mathematics/gaussians.ts';
+import type { Course } from './method.ts';
+import { statistics } from './post-hoc.ts';
+
+// For the methods that train a module on a frozen base.
+
+export const moduleOptions = trainingOptions.extend({
+  epochs: z
+    .int()
+    .min(0)
+    .max(10_000)
+    .default(0)
+    .describe(
+      'The most passes over the training rows. 0 picks from 2 to 100, by their number and size.',
+    ),
+  learningRate: trainingOptions.shape.learningRate
+    .unwrap()
+    .default(0.003)
+    .describe("Adam's peak rate."),
+  width: z
+    .int()
+    .min(0)
+    .max(1024)
+    .default(0)
+    .describe("The module's units or channels. 0 picks 128 for vectors and 32 for maps."),
+});
+
+export const blocksOption = z
+  .int()
+  .min(0)
+  .max(16)
+  .default(1)
+  .describe("The module's residual blocks.");
+
+/** About how many rows a default run shows the module, and how many pixels if they are maps. */
+const ROWS_SHOWN = 1_000_000;
+const PIXELS_SHOWN = 20_000_000;
+
+/** @param shape Of the largest row that the module reads or writes. */
+export function settleModule<Options extends TrainingOptions & { width: number }>(
+  options: Options,
+  shape: number[],
+  rows: number,
+): Options {
+  const isMap = shape.length > 1;
+  const shown = Math.min(ROWS_SHOWN, isMap ? PIXELS_SHOWN / (shape[0]! * shape[1]!) : Infinity);
+  return {
+    ...options,
+    epochs: options.epochs || Math.max(2, Math.min(100, Math.round(shown / rows))),
+    width: options.width || (isMap ? 32 : 128),
+  };
+}
+
+/**
+ * The weights of two affine layers: `standard`, which standardises each channel of a module's input,
+ * and `restored`, which undoes that.
+ */
+export function fitStandard({ observe, input }: Course): NamedArrays {
+  const { means, variances } = observe(statistics({}), 'training', (_, x) => {
+    const { mean, variance } = tf.moments(tf.reshape(x, [x.shape[0], -1, input.units]), 1);
+    return { means: mean, variances: variance };
+  });
+  const mean = meanOf(means!);
+  const total = variances!.values.map(
+    (within, i) => within + (means!.values[i]! - mean[i % mean.length]!) ** 2,
+  );
+  const deviation = meanOf({ ...variances!, values: total }).map(Math.sqrt);
+  // A channel that is all but dead must not be blown up.
+  const alive = deviation.filter(Boolean).toSorted();
+  const floor = 0.1 * (alive[alive.length >>> 1] ?? 1);
+  const scale = deviation.map((value) => Math.max(value, floor));
+  const shape = [input.units];
+  return {
+    'standard.scale': { shape, values: scale.map((value) => 1 / value) },
+    'standard.offset': { shape, values: mean.map((value, i) => -value / scale[i]!) },
+    'restored.scale': { shape, values: scale },
+    'restored.offset': { shape, values: mean },
+  };
+}
+
+/** The weight `level`, the log of the base's mean squared error, from which a module's variances start. */
+export function fitLevel(
+  { observe }: Course,
+  errorOf: (x: Tensor, y: Tensor) => Tensor,
+): NamedArrays {
+  const { errors } = observe(statistics({}), 'validation', (_, x, y) => ({
+    errors: errorOf(x, y),
+  }));
+  return { level: { shape: [1], values: meanOf(errors!).map((error) => Math.log(error + 1e-8)) } };
+}

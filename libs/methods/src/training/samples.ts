@@ -1,0 +1,63 @@
+import type { Samples } from '@credence/compute';
+import type { FloatArray, Manifest, Split, StoredTable } from '@credence/contracts';
+import {
+  readLabelledSamples,
+  readMeasuredSamples,
+  type Database,
+  type Reading,
+} from '@credence/data';
+
+import { readPatches } from './patches.ts';
+
+export interface Labelled {
+  inputs: FloatArray;
+  labels: Int32Array;
+}
+
+export function oneHot({ inputs, labels }: Labelled, classes: number): Samples {
+  const values = new Float32Array(labels.length * classes);
+  for (const [row, label] of labels.entries()) values[row * classes + label] = 1;
+  return { inputs, targets: { shape: [labels.length, classes], values } };
+}
+
+export function fromOneHot({ inputs, targets: { shape, values } }: Samples): Labelled {
+  const [rows, classes] = shape as [number, number];
+  const labels = new Int32Array(rows).map((_, row) => values.indexOf(1, row * classes) % classes);
+  return { inputs, labels };
+}
+
+/** How a regression's labels are standardised. Null for the other tasks. */
+export async function fitTarget(
+  db: Database,
+  dataset: StoredTable,
+  reading: Reading,
+): Promise<Manifest['target']> {
+  if (dataset.profile.task !== 'regression') return null;
+  // The inputs are not needed, and images are slow to read.
+  const blind = {
+    ...reading,
+    preprocessing: {
+      ...reading.preprocessing,
+      image: reading.preprocessing.image && ([1, 1, 1] as [number, number, number]),
+    },
+  };
+  const { targets } = await readMeasuredSamples(db, dataset, blind, ['train']);
+  const mean = targets.reduce((sum, value) => sum + value, 0) / targets.length;
+  const variance = targets.reduce((sum, value) => sum + (value - mean) ** 2, 0) / targets.length;
+  return { mean, scale: Math.sqrt(variance) || 1 };
+}
+
+/** A split as a network trains on it, with targets shaped like its outputs. */
+export async function readSplit(
+  db: Database,
+  dataset: StoredTable,
+  { target, ...reading }: Reading & Pick<Manifest, 'target'>,
+  split: Split,
+): Promise<Samples> {
+  if (reading.preprocessing.upscale) return readPatches(db, dataset, reading.preprocessing, split);
+  if (!target)
+    return oneHot(await readLabelledSamples(db, dataset, reading, [split]), reading.classes.length);
+  const { inputs, targets } = await readMeasuredSamples(db, dataset, reading, [split]);
+  const values = Float32Array.from(targets, (value) => (value - target.mean) / target.scale);
+  return { inputs, targets: { shape: [values.length, 1], values } };
+}
