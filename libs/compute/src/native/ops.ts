@@ -29,6 +29,16 @@ export const nativeOp = (op: string, ...inputs: Tensor[]): Tensor =>
 export const broadcastTo = (x: Tensor, shape: number[]): Tensor =>
   nativeOp('BroadcastTo', x, tf.tensor1d(shape, 'int32'));
 
+export const leakyReluGrad = (dy: Tensor, x: Tensor, slope: number): Tensor =>
+  adopt(execute('LeakyReluGrad', [dy, x].map(idOf), [float('alpha', slope)])[0]!);
+
+/** TensorFlow fuses this op, unlike `Add`, with the product before it and the activation after it. */
+export const biasAdd: Ops['biasAdd'] = (input, bias) =>
+  tf.customGrad((x, b) => ({
+    value: nativeOp('BiasAdd', x as Tensor, b as Tensor),
+    gradFunc: (dy: Tensor) => [tf.clone(dy), nativeOp('BiasAddGrad', dy)],
+  }))(input, bias);
+
 /** Unlike `tf.gather` it leaves the indices unread, so it can be traced. */
 export const gatherRows = (table: Tensor, rows: Tensor): Tensor =>
   tf.tidy(() => nativeOp('GatherV2', table, rows, tf.scalar(0, 'int32')));

@@ -2,7 +2,15 @@ import type { GradConfig, Tensor } from '@tensorflow/tfjs';
 
 import { replaceGradient } from '../ops/gradients.ts';
 import { ops, type Ops } from '../ops/ops.ts';
-import { broadcastTo, gatherRows, nativeOp, randomUniform, trainingBatchNorm } from './ops.ts';
+import {
+  biasAdd,
+  broadcastTo,
+  gatherRows,
+  leakyReluGrad,
+  nativeOp,
+  randomUniform,
+  trainingBatchNorm,
+} from './ops.ts';
 
 /** tfjs builds each of these from several ops. */
 const gradients: GradConfig[] = [
@@ -11,6 +19,18 @@ const gradients: GradConfig[] = [
     inputsToSave: [],
     outputsToSave: [true],
     gradFunc: (dy, [y]) => ({ x: () => nativeOp('ReluGrad', dy as Tensor, y!) }),
+  },
+  {
+    kernelName: 'Relu6',
+    outputsToSave: [true],
+    gradFunc: (dy, [y]) => ({ x: () => nativeOp('Relu6Grad', dy as Tensor, y!) }),
+  },
+  {
+    kernelName: 'LeakyRelu',
+    inputsToSave: ['x'],
+    gradFunc: (dy, [x], { alpha }) => ({
+      x: () => leakyReluGrad(dy as Tensor, x!, alpha as number),
+    }),
   },
   {
     kernelName: 'Sigmoid',
@@ -22,6 +42,12 @@ const gradients: GradConfig[] = [
 
 /** Puts TensorFlow's own kernels, which are faster and can be traced, in place of the portable ones. */
 export function useNativeRewrites(): void {
-  Object.assign(ops, { broadcastTo, gatherRows, randomUniform, trainingBatchNorm } satisfies Ops);
+  Object.assign(ops, {
+    biasAdd,
+    broadcastTo,
+    gatherRows,
+    randomUniform,
+    trainingBatchNorm,
+  } satisfies Ops);
   for (const gradient of gradients) replaceGradient(gradient);
 }

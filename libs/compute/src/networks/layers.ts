@@ -32,8 +32,22 @@ export function apply(
       return tf.add(tf.matMul(input, part('kernel')), part('bias'));
     case 'denseStack':
       return denseStack(input, part('kernel'), part('bias'));
-    case 'conv':
-      return tf.conv2d(image, part('kernel') as Tensor4D, layer.stride, 'same');
+    case 'conv': {
+      const product = tf.conv2d(image, part('kernel') as Tensor4D, layer.stride, 'same');
+      return layer.bias ? ops.biasAdd(product, part('bias')) : product;
+    }
+    case 'affine':
+      return ops.biasAdd(tf.mul(input, part('scale')), part('offset'));
+    case 'clip':
+      return layer.min === 0 && layer.max === 6
+        ? tf.relu6(input)
+        : tf.clipByValue(input, layer.min, layer.max);
+    case 'leakyRelu':
+      return tf.leakyRelu(input, layer.slope);
+    case 'depthToSpace':
+      return tf.depthToSpace(image, layer.size);
+    case 'reshape':
+      return tf.reshape(input, [input.shape[0], ...layer.shape]);
     case 'convTranspose': {
       const { height, width, units, stride } = layer;
       return tf.conv2dTranspose(

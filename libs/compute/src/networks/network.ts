@@ -14,7 +14,13 @@ const layer = z.discriminatedUnion('kind', [
    * vector units like it: [batch, inputs] or [members, inputs, batch] to [members, units, batch].
    */
   z.object({ kind: z.literal('denseStack'), ...applied, members: size, inputs: size, units: size }),
-  z.object({ kind: z.literal('conv'), ...window, inputs: size, units: size }),
+  z.object({
+    kind: z.literal('conv'),
+    ...window,
+    inputs: size,
+    units: size,
+    bias: z.boolean().optional(),
+  }),
   /** The transpose of a convolution whose input was `height` by `width`. */
   z.object({
     kind: z.literal('convTranspose'),
@@ -25,6 +31,14 @@ const layer = z.discriminatedUnion('kind', [
     width: size,
   }),
   z.object({ kind: z.literal('batchNorm'), ...applied, units: size }),
+  /** A scale and an offset for each place on the last axis. */
+  z.object({ kind: z.literal('affine'), ...applied, units: size }),
+  z.object({ kind: z.literal('clip'), ...applied, min: z.number(), max: z.number() }),
+  z.object({ kind: z.literal('leakyRelu'), ...applied, slope: z.number() }),
+  /** Each pixel's channels, read as [size, size, channels], become a block of pixels. */
+  z.object({ kind: z.literal('depthToSpace'), ...applied, size }),
+  /** To this shape of one row. */
+  z.object({ kind: z.literal('reshape'), ...applied, shape: z.array(size) }),
   z.object({ kind: z.literal('maxPool'), ...window }),
   z.object({ kind: z.enum(['relu', 'sigmoid', 'flatten', 'globalAveragePool']), ...applied }),
   z.object({ kind: z.literal('dropout'), ...applied, rate: z.number().min(0).lt(1) }),

@@ -30,6 +30,8 @@ function partsOf(layer: Layer): Record<string, Part> {
       variance: { shape, start: 1, running: true },
     };
   }
+  if (layer.kind === 'affine')
+    return { scale: { shape: [layer.units], start: 1 }, offset: { shape: [layer.units] } };
   if (!('inputs' in layer)) return {};
   const { inputs, units } = layer;
   const spread = inputs ** -0.5;
@@ -44,6 +46,7 @@ function partsOf(layer: Layer): Record<string, Part> {
     case 'conv':
       return {
         kernel: { shape: [layer.size, layer.size, inputs, units], spread: spread / layer.size },
+        ...(layer.bias && { bias: { shape: [units], spread: spread / layer.size } }),
       };
     case 'convTranspose':
       return {

@@ -17,10 +17,24 @@ function spread(dy: Tensor, x: Tensor, axis: Axis): Tensor {
   return ops.broadcastTo(tf.reshape(dy, kept), x.shape);
 }
 
-/** tfjs's own multiplies by an array of ones, which a trace would carry as a constant and a GPU would be sent. */
-export const useGradients = (): void =>
+/** The inverse of `tf.depthToSpace`. */
+function spaceToDepth(x: Tensor, size: number): Tensor {
+  const [batch, height, width, channels] = x.shape as [number, number, number, number];
+  const blocks = tf.reshape(x, [-1, size, width / size, size * channels]);
+  return tf.reshape(tf.transpose(blocks, [0, 2, 1, 3]), [batch, height / size, width / size, -1]);
+}
+
+export function useGradients(): void {
+  // tfjs's own multiplies by an array of ones, which a trace would carry as a constant and a GPU would be sent.
   replaceGradient({
     kernelName: 'Sum',
     inputsToSave: ['x'],
     gradFunc: (dy, [x], { axis }) => ({ x: () => spread(dy as Tensor, x!, axis as Axis) }),
   });
+  tf.registerGradient({
+    kernelName: 'DepthToSpace',
+    gradFunc: (dy, _, { blockSize }) => ({
+      x: () => spaceToDepth(dy as Tensor, blockSize as number),
+    }),
+  });
+}

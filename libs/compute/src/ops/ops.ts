@@ -9,6 +9,8 @@ export const ops = {
   /** Rows of `table`. No gradient. */
   gatherRows: (table: Tensor, rows: Tensor): Tensor => tf.gather(table, rows),
   broadcastTo: (x: Tensor, shape: number[]): Tensor => tf.broadcastTo(x, shape),
+  /** Adds a vector along the last axis. */
+  biasAdd: (x: Tensor, bias: Tensor): Tensor => tf.add(x, bias),
   randomUniform: uniformFromPhilox,
   trainingBatchNorm,
 };
