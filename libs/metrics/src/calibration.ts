@@ -4,6 +4,7 @@ import { noValue } from './intervals.ts';
 import { adaptiveScores, leastAmbiguousScores } from './nonconformity.ts';
 import {
   inCanonicalOrder,
+  mapScores,
   ofTrueClass,
   type LabelledPredictions,
   type Scores,
@@ -11,9 +12,9 @@ import {
 
 /** What a model gave on its calibration rows, each sorted. Thresholds at any rate follow from it. */
 export interface Calibration {
-  /** The true class's LAC score. */
+  /** The true class's LAC score, or a number's error in predicted deviations. Empty for super-resolution. */
   nonconformity: Float64Array;
-  /** Its APS score. Empty in bundles of format 1. */
+  /** The true class's APS score. Empty in other tasks, and in bundles of format 1. */
   adaptive: Float64Array;
   scores: Scores;
 }
@@ -25,14 +26,19 @@ export interface Operation {
   oodScore: string;
 }
 
+/** Enough for verdicts, but not for conformal sets or intervals. */
+export const calibrateScores = (scores: Scores): Calibration => ({
+  nonconformity: new Float64Array(),
+  adaptive: new Float64Array(),
+  scores: mapScores(scores, (values) => values.toSorted()),
+});
+
 export function calibrate(unordered: LabelledPredictions): Calibration {
   const predictions = inCanonicalOrder(unordered);
   return {
+    ...calibrateScores(predictions.scores),
     nonconformity: ofTrueClass(leastAmbiguousScores(predictions), predictions).toSorted(),
     adaptive: ofTrueClass(adaptiveScores(predictions, 1), predictions).toSorted(),
-    scores: Object.fromEntries(
-      Object.entries(predictions.scores).map(([name, values]) => [name, values.toSorted()]),
-    ),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Measure } from './intervals.ts';
 import type { Ranking } from './ranking.ts';
 import { mean, type Counts } from './summaries.ts';
 
@@ -18,7 +19,7 @@ export function pearson(x: Float64Array, y: Float64Array, counts: Counts): numbe
 }
 
 /** Each row's rank in a resample; tied rows share their mean rank. Overwrites its previous result. */
-export function midranker({ groups, groupOf }: Ranking): (counts: Counts) => Float64Array {
+function midranker({ groups, groupOf }: Ranking): (counts: Counts) => Float64Array {
   const byGroup = new Float64Array(groups);
   const byRow = new Float64Array(groupOf.length);
   return (counts) => {
@@ -31,5 +32,26 @@ export function midranker({ groups, groupOf }: Ranking): (counts: Counts) => Flo
     }
     for (let row = 0; row < groupOf.length; row++) byRow[row] = byGroup[groupOf[row]!]!;
     return byRow;
+  };
+}
+
+/** Makes the measure of a score's correlations with these errors. */
+export function correlator(
+  errors: Float64Array,
+  errorRanking: Ranking,
+): (values: Float64Array, ranking: Ranking) => Omit<Measure, 'rarer'> {
+  const errorRanks = midranker(errorRanking);
+  return (values, ranking) => {
+    const ranks = midranker(ranking);
+    // Judged on the ranks, because rounding leaves a constant with a tiny variance.
+    const constant = ranking.groups === 1 || errorRanking.groups === 1;
+    return {
+      names: ['pearson', 'spearman'],
+      compute: (counts) =>
+        constant
+          ? [NaN, NaN]
+          : [pearson(values, errors, counts), pearson(ranks(counts), errorRanks(counts), counts)],
+      undefinedBecause: `The ${ranking.groups === 1 ? 'score' : 'error'} is the same on every row.`,
+    };
   };
 }

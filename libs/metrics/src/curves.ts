@@ -1,23 +1,23 @@
 import type { RiskCoverageCurve, ScoreHistogram } from '@credence/contracts';
 
-import { rank, tallier } from './ranking.ts';
+import { lossTallier, rank } from './ranking.ts';
 import { eachOnce, quantile } from './summaries.ts';
 
 const CURVE_POINTS = 200;
 const BINS = 40;
 
-/** The error rate among the most certain rows, at evenly spaced coverages. Ties are as in AURC. */
+/** The mean loss among the most certain rows, at evenly spaced coverages. Ties are as in AURC. */
 export function riskCoverage(
   scores: Float64Array,
-  wrong: Uint8Array,
+  loss: Float64Array,
 ): Omit<RiskCoverageCurve, 'score'> {
   const rows = scores.length;
-  const { negatives, positives } = tallier(rank(scores), wrong)(eachOnce(rows));
+  const { sizes, losses } = lossTallier(rank(scores), loss)(eachOnce(rows));
   const cumulative = [0];
-  for (const [group, mistakes] of positives.entries()) {
-    const size = negatives[group]! + mistakes;
+  for (let group = 0; group < sizes.length; group++) {
+    const size = sizes[group]!;
     const before = cumulative.at(-1)!;
-    for (let k = 1; k <= size; k++) cumulative.push(before + (k * mistakes) / size);
+    for (let k = 1; k <= size; k++) cumulative.push(before + (k * losses[group]!) / size);
   }
   const length = Math.min(rows, CURVE_POINTS);
   const accepted = Array.from({ length }, (_, i) => Math.round(((i + 1) * rows) / length));

@@ -211,7 +211,11 @@ describe('properties', () => {
         const { curves, ...metrics } = measure(rows, ood);
         expect(Object.keys(metrics)).toEqual(
           expect.arrayContaining(
-            Object.keys(METRICS).filter((name) => METRICS[name].group !== 'explanation'),
+            Object.keys(METRICS).filter(
+              (name) =>
+                METRICS[name].group !== 'explanation' &&
+                METRICS[name].tasks.includes('classification'),
+            ),
           ),
         );
         const sound = ({ value, low, high, reason }) =>

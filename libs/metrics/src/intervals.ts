@@ -1,7 +1,7 @@
 import { seededGenerator, type Estimate } from '@credence/contracts';
 
 import type { MetricName } from './definitions.ts';
-import { eachOnce, quantile, type Counts } from './summaries.ts';
+import { eachOnce, mean, quantile, type Counts } from './summaries.ts';
 
 /** The 97.5th percentile of the normal distribution. */
 const Z = 1.959_963_984_540_054;
@@ -44,6 +44,8 @@ export interface Measure {
   undefinedBecause?: string;
   /** The rarer outcome, which decides whether an interval can be trusted. */
   rarer: { rows: number; what: string };
+  /** Whether its values are amounts, for which 0 and 1 are not the ends of a proportion. */
+  amounts?: boolean;
 }
 
 /**
@@ -86,7 +88,7 @@ function estimate(measure: Measure, value: number, drawn: number[] | undefined):
   const sorted = Float64Array.from(drawn.filter(Number.isFinite)).toSorted();
   const [low, high] = [quantile(sorted, 0.025), quantile(sorted, 0.975)];
   // Resamples of a perfect separation are all perfect, which says nothing of unseen rows.
-  if (low === high && (value === 0 || value === 1))
+  if (!measure.amounts && low === high && (value === 0 || value === 1))
     return wilson(value * measure.rarer.rows, measure.rarer.rows);
   return { value, low, high, reason: null };
 }
@@ -94,6 +96,18 @@ function estimate(measure: Measure, value: number, drawn: number[] | undefined):
 /** 1,000, or as few as 200 when each resample has very many values to visit. */
 export const resamplesFor = (values: number): number =>
   Math.max(200, Math.min(1000, Math.floor(5e7 / values)));
+
+/** The mean of at least one amount, with its interval. */
+export function meanOf(name: MetricName, values: Float64Array, what: string): Result {
+  const sorted = values.toSorted();
+  const measure: Measure = {
+    names: [name],
+    compute: (counts) => [mean(sorted, counts)],
+    rarer: { rows: values.length, what },
+    amounts: true,
+  };
+  return bootstrap([measure], [values.length], resamplesFor(10 * values.length))[0]!;
+}
 
 export function rarerOutcome(wrong: number, rows: number): Measure['rarer'] {
   return wrong <= rows - wrong

@@ -1,6 +1,12 @@
 /** Each score of each row. Higher means less certain. */
 export type Scores = Record<string, Float64Array>;
 
+export const mapScores = <From, To>(
+  scores: Record<string, From>,
+  change: (values: From) => To,
+): Record<string, To> =>
+  Object.fromEntries(Object.entries(scores).map(([name, values]) => [name, change(values)]));
+
 export interface Predictions {
   classes: number;
   /** [rows, classes] */
@@ -59,11 +65,16 @@ export function inCanonicalOrder(predictions: LabelledPredictions): LabelledPred
     classes,
     labels: Int32Array.from(order, (row) => labels[row]!),
     probabilities: sorted,
-    scores: Object.fromEntries(
-      Object.entries(scores).map(([name, values]) => [
-        name,
-        Float64Array.from(order, (row) => values[row]!),
-      ]),
-    ),
+    scores: mapScores(scores, (values) => Float64Array.from(order, (row) => values[row]!)),
   };
+}
+
+/** The same for rows of plain numbers: gives what puts a column in the order of these ones. */
+export function canonicalSorter(columns: Float64Array[]): (column: Float64Array) => Float64Array {
+  const order = Array.from(columns[0]!.keys()).toSorted((a, b) => {
+    let difference = 0;
+    for (const column of columns) difference ||= column[a]! - column[b]!;
+    return difference;
+  });
+  return (column) => Float64Array.from(order, (row) => column[row]!);
 }

@@ -45,3 +45,33 @@ export function tallier(
     return tally;
   };
 }
+
+/** The number of rows in each group, and the sum of their losses. */
+export interface Losses {
+  sizes: ArrayLike<number>;
+  losses: ArrayLike<number>;
+}
+
+/** The returned function overwrites its previous result. */
+export function lossTallier(
+  { groups, groupOf }: Ranking,
+  loss: Float64Array,
+): (counts: Counts) => Losses {
+  const [sizes, losses] = [new Int32Array(groups), new Float64Array(groups)];
+  return (counts) => {
+    sizes.fill(0);
+    losses.fill(0);
+    for (let row = 0; row < groupOf.length; row++) {
+      sizes[groupOf[row]!]! += counts[row]!;
+      losses[groupOf[row]!]! += counts[row]! * loss[row]!;
+    }
+    return { sizes, losses };
+  };
+}
+
+/** A mistake is a loss of 1. */
+export function asLosses({ negatives, positives }: Tally): Losses {
+  const sizes = negatives.slice();
+  for (let group = 0; group < sizes.length; group++) sizes[group]! += positives[group]!;
+  return { sizes, losses: positives };
+}

@@ -1,22 +1,27 @@
-import type { Tally } from './ranking.ts';
+import type { Losses, Tally } from './ranking.ts';
 import { quantile } from './summaries.ts';
 
 // What happens as rows are accepted from the lowest score up. Positive rows are the mistakes.
 
-/** The mean over k of (mistakes among the first k rows) / k. Tied rows share their mean loss. */
-export function aurc({ negatives, positives }: Tally): number {
+/** The mean over k of the mean loss of the first k rows. Tied rows share their mean loss. */
+export function aurc({ sizes, losses }: Losses): number {
   let accepted = 0;
-  let wrong = 0;
+  let lost = 0;
   let area = 0;
-  for (let group = 0; group < positives.length; group++) {
-    const size = negatives[group]! + positives[group]!;
-    for (let k = 1; k <= size; k++)
-      area += (wrong + (k * positives[group]!) / size) / (accepted + k);
+  for (let group = 0; group < sizes.length; group++) {
+    const size = sizes[group]!;
+    for (let k = 1; k <= size; k++) area += (lost + (k * losses[group]!) / size) / (accepted + k);
     accepted += size;
-    wrong += positives[group]!;
+    lost += losses[group]!;
   }
   return area / accepted;
 }
+
+/**
+ * The area between two sparsification curves, which are risk-coverage curves read backwards.
+ * @param best The AURC of the rows in the order of their own losses.
+ */
+export const ause = (area: number, best: number): number => Math.max(0, area - best);
 
 /** The area under (mistakes accepted) / N against coverage, by trapezoids from coverage 0. */
 export function augrc({ negatives, positives }: Tally): number {

@@ -1,7 +1,7 @@
 import type { Estimate, Thresholds, Verdict } from '@credence/contracts';
 
 import { threshold, tooFewRows, type Operation } from './calibration.ts';
-import { noValue, wilson, type Result } from './intervals.ts';
+import { meanOf, noValue, wilson, type Result } from './intervals.ts';
 import type { Scores } from './predictions.ts';
 import { sum } from './summaries.ts';
 
@@ -39,10 +39,22 @@ const shareOf = (wanted: Verdict, verdicts: Verdict[] | null, operation: Operati
     ? wilson(verdicts.filter((each) => each === wanted).length, verdicts.length)
     : noVerdicts(operation);
 
-/** What the verdicts do to familiar rows. */
-export function verdictResults(scores: Scores, wrong: Uint8Array, operation: Operation): Result[] {
+const meanError = (errors: Uint8Array | Float64Array): Estimate =>
+  errors instanceof Uint8Array
+    ? wilson(sum(errors), errors.length)
+    : meanOf('accepted_error', errors, 'accepted rows');
+
+/**
+ * What the verdicts do to familiar rows.
+ * @param errors Mistakes as bytes, or absolute errors.
+ */
+export function verdictResults(
+  scores: Scores,
+  errors: Uint8Array | Float64Array,
+  operation: Operation,
+): Result[] {
   const verdicts = verdictsOf(scores, operation);
-  const accepted = wrong.filter((_, row) => verdicts?.[row] === 'accept');
+  const accepted = errors.filter((_, row) => verdicts?.[row] === 'accept');
   const none = verdicts ? noValue('No row is accepted.') : noVerdicts(operation);
   return [
     {
@@ -54,7 +66,7 @@ export function verdictResults(scores: Scores, wrong: Uint8Array, operation: Ope
     {
       name: 'accepted_error',
       score: null,
-      ...(accepted.length > 0 ? wilson(sum(accepted), accepted.length) : none),
+      ...(accepted.length > 0 ? meanError(accepted) : none),
     },
   ];
 }

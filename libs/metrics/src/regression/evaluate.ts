@@ -1,0 +1,76 @@
+import type { Operation } from '../calibration.ts';
+import { correlator } from '../correlation.ts';
+import { bootstrap, resamplesFor, type Measure } from '../intervals.ts';
+import { canonicalSorter, mapScores, type Scores } from '../predictions.ts';
+import { lossTallier, rank } from '../ranking.ts';
+import { report, type Report } from '../report.ts';
+import { aurc, ause } from '../selective.ts';
+import { mean } from '../summaries.ts';
+import { uce } from '../uce.ts';
+import { intervalResults } from './conformal.ts';
+import { absoluteErrors, varianceOf, type LabelledNumbers } from './numbers.ts';
+
+/** Of the labels' own variance, so that the floor follows their unit. */
+const SMALLEST_VARIANCE = 1e-12;
+
+type Part = Omit<Measure, 'rarer'>;
+
+/** Every metric and curve of a regressor. Each set needs a row. */
+export function evaluateRegression(
+  unordered: LabelledNumbers,
+  oodSets: Record<string, Scores>,
+  operation: Operation,
+): Report {
+  const { targets, values, scores } = unordered;
+  const sort = canonicalSorter([targets, values, ...Object.values(scores)]);
+  const numbers = { targets: sort(targets), values: sort(values), scores: mapScores(scores, sort) };
+  const errors = absoluteErrors(numbers);
+  const squared = errors.map((error) => error ** 2);
+  const floor = SMALLEST_VARIANCE * (varianceOf(numbers.targets) || 1);
+  const nll = numbers.scores[operation.errorScore]!.map((predicted, row) => {
+    const variance = Math.max(floor, predicted);
+    return (Math.log(2 * Math.PI * variance) + squared[row]! / variance) / 2;
+  });
+  const parts: Part[] = [
+    {
+      names: ['rmse', 'mae', 'nll'],
+      compute: (counts) => [
+        Math.sqrt(mean(squared, counts)),
+        mean(errors, counts),
+        mean(nll, counts),
+      ],
+    },
+    ...scoreMeasures(numbers.scores, errors, squared),
+  ];
+  const rows = errors.length;
+  const results = bootstrap(
+    parts.map((part) => ({ ...part, rarer: { rows, what: 'rows' }, amounts: true })),
+    [rows],
+    resamplesFor(rows * parts.length),
+  );
+  const own = [...results, ...intervalResults(numbers, operation)];
+  return report(own, numbers.scores, errors, oodSets, operation);
+}
+
+/** How well each score knows the size of the error. */
+function scoreMeasures(scores: Scores, errors: Float64Array, squared: Float64Array): Part[] {
+  const errorRanking = rank(errors);
+  const byError = lossTallier(errorRanking, errors);
+  const correlate = correlator(errors, errorRanking);
+  return Object.entries(scores).flatMap(([score, values]): Part[] => {
+    const ranking = rank(values);
+    const byScore = lossTallier(ranking, errors);
+    const gap = uce(values, squared);
+    return [
+      { ...correlate(values, ranking), score },
+      {
+        names: ['aurc', 'ause', 'uce'],
+        score,
+        compute(counts) {
+          const area = aurc(byScore(counts));
+          return [area, ause(area, aurc(byError(counts))), gap(counts)];
+        },
+      },
+    ];
+  });
+}
