@@ -1,9 +1,10 @@
 export { resizeBicubic } from './bicubic.ts';
 export { openDatabase, type Database } from './database.ts';
 export { readImagePairs, type ImagePair } from './image-pairs.ts';
-export { countFittedRows } from './overlap.ts';
-export { writePredictions, type PredictedSet } from './predictions.ts';
-export { heatMapUrl, pictureUrl } from './pictures.ts';
+export { createNpz, type NpzWriter } from './npz.ts';
+export { countFittedImages, countFittedRows } from './overlap.ts';
+export { probabilityColumns, writePredictions, type PredictedSet } from './predictions.ts';
+export { heatMapUrl, mapUrl, pictureUrl } from './pictures.ts';
 export { inputShapeOf, partsOf, preprocessing, type Preprocessing } from './preprocessing.ts';
 export { decodeSafetensors, encodeSafetensors, vector, type Arrays } from './safetensors.ts';
 export {

@@ -4,12 +4,13 @@ const LONGEST_SIDE = 112;
 export async function pictureUrl(
   values: Float32Array,
   [height, width, channels]: [number, number, number],
+  { palette = false } = {},
 ): Promise<string> {
   const { sharpOf } = await import('./sources/images/pixels.ts');
   const data = new Uint8Array(Uint8ClampedArray.from(values, (value) => 255 * value));
   const png = await sharpOf({ data, width, height, channels })
     .resize(LONGEST_SIDE, LONGEST_SIDE, { fit: 'inside', withoutEnlargement: true })
-    .png()
+    .png({ palette })
     .toBuffer();
   return `data:image/png;base64,${png.toString('base64')}`;
 }
@@ -30,4 +31,29 @@ export function heatMapUrl(
     return share * HEAT[i % 3]! + 0.5 * (1 - share) * image[channels === 1 ? pixel : i]!;
   });
   return pictureUrl(blended, [height, width, 3]);
+}
+
+/** From black through purple and orange to pale yellow, ever lighter. */
+const SCALE = [
+  [0, 0, 0],
+  [0.35, 0.05, 0.45],
+  [0.75, 0.2, 0.3],
+  [1, 0.55, 0.05],
+  [1, 1, 0.65],
+];
+/** Few colours keep the file small. */
+const SHADES = 32;
+
+/** A value for each pixel, coloured from the 1st percentile to the 99th. */
+export function mapUrl(values: Float32Array, height: number, width: number): Promise<string> {
+  const sorted = values.toSorted();
+  const tail = Math.floor(values.length / 100);
+  const [low, high] = [sorted[tail]!, sorted.at(-1 - tail)!];
+  const coloured = Float32Array.from({ length: 3 * values.length }, (_, i) => {
+    const share = Math.max(0, Math.min(1, (values[Math.floor(i / 3)]! - low) / (high - low || 1)));
+    const place = ((SCALE.length - 1) * Math.round(share * SHADES)) / SHADES;
+    const [from, to] = [SCALE[Math.floor(place)]![i % 3]!, SCALE[Math.ceil(place)]![i % 3]!];
+    return from + (place % 1) * (to - from);
+  });
+  return pictureUrl(coloured, [height, width, 3], { palette: true });
 }

@@ -1,46 +1,41 @@
 import { identifier, literal, type Database } from './database.ts';
+import { isMissing, type ColumnValues } from './scan.ts';
 
 export interface PredictedSet {
   /** The name of the OOD set, or null for the evaluated rows. */
   ood: string | null;
   keys: string[];
-  labels?: Int32Array;
-  /** [rows, classes] */
-  probabilities: Float64Array;
-  scores: Record<string, Float64Array>;
-  /** Null where there were too few calibration rows. */
-  verdicts: string[] | null;
+  /** The first set names the file's columns. One that a set lacks is null in its rows. */
+  columns: Record<string, ColumnValues | undefined>;
 }
 
-/** Writes an evaluation's file: Parquet with `id`, `ood`, `label`, `verdict`, each `p_CLASS` and each `score_NAME`. */
+/** Writes an evaluation's file: Parquet with `id`, `ood`, and the sets' columns. */
 export async function writePredictions(
   db: Database,
   path: string,
   classes: string[],
   sets: PredictedSet[],
 ): Promise<void> {
-  const scoreNames = Object.keys(sets[0]!.scores);
-  const numbers = [...probabilityColumns(classes), ...scoreNames.map((name) => `score_${name}`)];
-  await db.query(`
-    CREATE OR REPLACE TABLE predictions (
-      id VARCHAR, ood VARCHAR, label VARCHAR, verdict VARCHAR, ${numbers.map((name) => `${identifier(name)} DOUBLE`).join()}
-    )
-  `);
+  const first = Object.entries(sets[0]!.columns);
+  const declared = first.map(
+    ([name, values]) =>
+      `${identifier(name)} ${values instanceof Float64Array ? 'DOUBLE' : 'VARCHAR'}`,
+  );
+  await db.query(
+    `CREATE OR REPLACE TABLE predictions (id VARCHAR, ood VARCHAR, ${declared.join()})`,
+  );
   const appender = await db.connection.createAppender('predictions');
-  for (const { ood, keys, labels, probabilities, scores, verdicts } of sets) {
+  const append = (cell: string | number | null = null): void => {
+    if (isMissing(cell)) appender.appendNull();
+    else if (typeof cell === 'string') appender.appendVarchar(cell);
+    else appender.appendDouble(cell!);
+  };
+  for (const { ood, keys, columns } of sets) {
+    const ordered = first.map(([name]) => columns[name]);
     for (const [row, key] of keys.entries()) {
-      for (const text of [
-        key,
-        ood,
-        labels ? classes[labels[row]!]! : null,
-        verdicts?.[row] ?? null,
-      ]) {
-        if (text === null) appender.appendNull();
-        else appender.appendVarchar(text);
-      }
-      for (let c = 0; c < classes.length; c++)
-        appender.appendDouble(probabilities[row * classes.length + c]!);
-      for (const name of scoreNames) appender.appendDouble(scores[name]![row]!);
+      append(key);
+      append(ood);
+      for (const column of ordered) append(column?.[row]);
       appender.endRow();
     }
   }
@@ -51,10 +46,21 @@ export async function writePredictions(
   `);
 }
 
-/** DuckDB's names ignore case, so of the classes "A" and "a" the second gets its index as a suffix. */
-function probabilityColumns(classes: string[]): string[] {
+/**
+ * DuckDB's names ignore case, so of the classes "A" and "a" the second gets its index as a suffix.
+ * @param probabilities [rows, classes]
+ */
+export function probabilityColumns(
+  classes: string[],
+  probabilities: Float64Array,
+): Record<string, Float64Array> {
   const folded = classes.map((name) => name.toLowerCase());
-  return classes.map((name, i) =>
-    folded.indexOf(folded[i]!) === i ? `p_${name}` : `p_${name}#${i}`,
+  return Object.fromEntries(
+    classes.map((name, c) => [
+      folded.indexOf(folded[c]!) === c ? `p_${name}` : `p_${name}#${c}`,
+      new Float64Array(probabilities.length / classes.length).map(
+        (_, row) => probabilities[row * classes.length + c]!,
+      ),
+    ]),
   );
 }

@@ -8,6 +8,7 @@ import { categoryFinder } from './categories.ts';
 import {
   countFittedRows,
   openDatabase,
+  probabilityColumns,
   readLabelledSamples,
   readSamples,
   writePredictions,
@@ -137,19 +138,15 @@ test('rows that a model was fitted on are counted, in any copy of its data', asy
 
 test('predictions are stored by key, with a column for each class and score', async () => {
   const path = scratchPath();
-  const set = {
-    probabilities: Float64Array.of(0.5, 0.25, 0.25),
-    scores: { doubt: Float64Array.of(3) },
+  const classes = ['A', 'a', 'it\'s "x"'];
+  const columns = {
+    ...probabilityColumns(classes, Float64Array.of(0.5, 0.25, 0.25)),
+    score_doubt: Float64Array.of(3),
   };
-  await writePredictions(
-    db,
-    path,
-    ['A', 'a', 'it\'s "x"'],
-    [
-      { ...set, ood: null, keys: ['k'], labels: Int32Array.of(1), verdicts: ['accept'] },
-      { ...set, ood: 'far@1', keys: ['k'] },
-    ],
-  );
+  await writePredictions(db, path, classes, [
+    { ood: null, keys: ['k'], columns: { label: ['a'], verdict: ['accept'], ...columns } },
+    { ood: 'far@1', keys: ['k'], columns },
+  ]);
   const numbers = { p_A: 0.5, 'p_a#1': 0.25, 'p_it\'s "x"': 0.25, score_doubt: 3 };
   expect(await db.query('FROM read_parquet(?)', [path])).toEqual([
     { id: 'k', ood: null, label: 'a', verdict: 'accept', ...numbers },

@@ -1,29 +1,24 @@
-import { badInput, DEFAULT_OPERATING_POINT, type TrialJob } from '@credence/contracts';
-import { readLabelledSamples } from '@credence/data';
-import { evaluate } from '@credence/metrics';
+import { badInput, type TrialJob } from '@credence/contracts';
 
-import { operationOf, readingOf, type Bundle } from '../bundle.ts';
-import { createPredictor } from '../predictor.ts';
+import type { Bundle } from '../bundle.ts';
 import type { Workbench } from '../training/fit.ts';
+import { measureBundle } from './measure.ts';
 
 /** One metric of the predictions or of the error score, on the validation split. */
 export async function validateBundle(
-  { db, executor }: Workbench,
+  workbench: Workbench,
   bundle: Bundle,
   { dataset, metric }: Pick<TrialJob, 'dataset' | 'metric'>,
 ): Promise<number> {
-  const { inputs, labels } = await readLabelledSamples(db, dataset, readingOf(bundle), [
-    'validation',
-  ]);
-  using predictor = createPredictor(executor, bundle);
-  const { metrics } = evaluate(
-    { ...predictor.run(inputs), labels },
-    {},
-    operationOf(bundle, DEFAULT_OPERATING_POINT),
-  );
+  const { task, errorScore } = bundle.manifest;
+  const metrics = await measureBundle(workbench, bundle, {
+    dataset,
+    splits: ['validation'],
+    ood: [],
+  });
   const { value, reason } = metrics.find(
-    ({ name, score }) => name === metric && [null, bundle.manifest.errorScore].includes(score),
-  )!;
+    ({ name, score }) => name === metric && [null, errorScore].includes(score),
+  ) ?? { value: null, reason: `It is not a metric of ${task}.` };
   if (value === null) throw badInput(`${metric} has no value on the validation rows. ${reason}`);
   return value;
 }

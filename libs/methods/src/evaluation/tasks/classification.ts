@@ -1,0 +1,41 @@
+import { probabilityColumns, readLabelledSamples } from '@credence/data';
+import {
+  calibrate,
+  conformalSet,
+  evaluate,
+  predictedClass,
+  probabilitiesOf,
+  type Predictions,
+} from '@credence/metrics';
+
+import { createPredictor, type Fitted } from '../../predictor.ts';
+import type { Workbench } from '../../training/fit.ts';
+import type { Examiner } from '../examiner.ts';
+import { misreadClasses } from '../misreading.ts';
+import { rowExaminer } from '../rows/examiner.ts';
+
+export function classification(workbench: Workbench, fitted: Fitted): Examiner {
+  const { classes } = fitted.manifest;
+  return rowExaminer<Predictions, { labels: Int32Array }>(workbench, fitted, {
+    createRunner: createPredictor,
+    read: readLabelledSamples,
+    calibrate,
+    measure: evaluate,
+    columnsOf: ({ labels, probabilities }) => ({
+      label: labels && Array.from(labels, (c) => classes[c]!),
+      ...probabilityColumns(classes, probabilities),
+    }),
+    judge(rows, row, operation) {
+      const probabilities = probabilitiesOf(rows, row);
+      const predicted = predictedClass(rows, row);
+      return {
+        probabilities,
+        label: rows.labels ? classes[rows.labels[row]!]! : null,
+        prediction: classes[predicted]!,
+        probability: probabilities[predicted]!,
+        conformalSet: conformalSet(probabilities, operation)?.map((c) => classes[c]!) ?? null,
+      };
+    },
+    warningsOf: (rows) => misreadClasses(rows, fitted),
+  });
+}
