@@ -10,6 +10,7 @@ import {
   addDataset,
   Attempt,
   executeRun,
+  importModel,
   loadCaller,
   openRegistry,
   receiveUpload,
@@ -44,15 +45,23 @@ export async function member(role = 'ADMIN', project: string = randomUUID()) {
   return { ...(await loadCaller(registry, id)), project };
 }
 
+async function upload(caller, content) {
+  const bytes = Buffer.from(content);
+  return (await receiveUpload(caller, caller.project, Readable.from([bytes]), bytes.length)).id;
+}
+
 export async function submitDataset(
   caller,
   name,
   csv = patients(100),
   options: object = { label: 'state' },
 ) {
-  const bytes = Buffer.from(csv);
-  const upload = await receiveUpload(caller, caller.project, Readable.from([bytes]), bytes.length);
-  return addDataset(caller, { project: caller.project, name, uploadId: upload.id, options });
+  return addDataset(caller, {
+    project: caller.project,
+    name,
+    uploadId: await upload(caller, csv),
+    options,
+  });
 }
 
 export const submitTraining = (caller, request = {}) =>
@@ -61,6 +70,17 @@ export const submitTraining = (caller, request = {}) =>
     model: 'risk',
     dataset: 'patients',
     seed: 0,
+    ood: [],
+    ...request,
+  });
+
+export const submitImport = async (caller, request = {}) =>
+  importModel(caller, {
+    project: caller.project,
+    model: 'theirs',
+    dataset: 'patients',
+    uploadId: await upload(caller, 'a model'),
+    options: { columns: 'age,sugar' },
     ood: [],
     ...request,
   });
@@ -95,12 +115,13 @@ export async function work(run, attempt?: Attempt) {
   });
 }
 
-const manifestOf = ({ method, options, seed }) => ({
+const manifestOf = ({ method = 'imported', options, seed = 0, dataset }) => ({
   format: 1,
   method,
   options,
   seed,
-  task: 'classification',
+  task: dataset.profile.task,
+  cuts: method === 'imported' ? [{ name: 'hidden', shape: [4] }] : [],
   label: 'state',
   classes: ['ill', 'well'],
   scores: ['doubt', 'strangeness'],
@@ -118,12 +139,13 @@ const metric = (name, score, ood, value) => ({
   reason: null,
 });
 
-const evaluationOf = ({ ood, split, operatingPoint, seed = 0 }) => ({
+const evaluationOf = ({ kind, ood, split, operatingPoint, seed = 0 }) => ({
   rows: 10,
   fittedRows: split === 'all' ? 8 : 0,
   operatingPoint,
   thresholds: null,
   examples: [],
+  warnings: kind === 'import' ? ['Near chance.'] : [],
   curves: { riskCoverage: [], histograms: [] },
   metrics: [
     metric('accuracy', null, null, 0.9 - seed / 10),

@@ -13,8 +13,9 @@ import { stopSignal } from '@credence/contracts';
 
 import type { RunOptions } from './options.ts';
 import { comparisonText } from './terminal/comparison.ts';
+import { depthsText } from './terminal/depths.ts';
 import { seedsText, trialsText } from './terminal/group.ts';
-import { print } from './terminal/output.ts';
+import { print, warn } from './terminal/output.ts';
 import { progressLine } from './terminal/progress.ts';
 
 /** Between the last trial's end and the runs that follow from it. */
@@ -72,10 +73,21 @@ export async function finishGroup(
       chosen: run.id === group.bestTrial?.id,
     }));
   const metrics = group.metrics.map((metric) => ({ ...metric, value: metric.mean }));
-  print(options, { group: id, version: versions[0], versions, trials, metrics }, () =>
-    [
-      ...(trials.length > 0 ? [trialsText(group, searched)] : []),
-      versions.length > 1 ? seedsText(group, versions, comparison) : comparisonText(comparison),
-    ].join('\n\n'),
+  const { warnings } = comparison;
+  const sweeps = group.runs.flatMap(({ modelVersion, evaluation }) =>
+    evaluation?.depths.length
+      ? { version: modelVersion!.reference, depths: evaluation.depths }
+      : [],
   );
+  print(
+    options,
+    { group: id, version: versions[0], versions, trials, metrics, sweeps, warnings },
+    () =>
+      [
+        ...(trials.length > 0 ? [trialsText(group, searched)] : []),
+        versions.length > 1 ? seedsText(group, versions, comparison) : comparisonText(comparison),
+        ...sweeps.map(({ version, depths }) => `${version}: ${depthsText(depths)}`),
+      ].join('\n\n'),
+  );
+  warn(warnings);
 }

@@ -1,4 +1,4 @@
-import { DEFAULT_OPERATING_POINT, evaluatedSplit } from '@credence/contracts';
+import { DEFAULT_OPERATING_POINT, evaluatedSplit, quote } from '@credence/contracts';
 import { InvalidArgumentError, Option } from 'commander';
 
 export interface CommonOptions {
@@ -27,6 +27,20 @@ export const oodOption = repeatable(
   'a dataset that the model should find unfamiliar',
 );
 
+export const setOption = repeatable(
+  '--set <option=value>',
+  'one of the options below; a list has commas',
+);
+
+export function parseSettings(flag: string, texts: string[]): Record<string, string> {
+  const entries = texts.map((text) => {
+    const at = text.indexOf('=');
+    if (at > 0) return [text.slice(0, at), text.slice(at + 1)];
+    throw new Error(`${flag} takes OPTION=VALUE, such as epochs=50, but got ${quote(text)}.`);
+  });
+  return Object.fromEntries(entries);
+}
+
 function share(text: string): number {
   if (Number(text) > 0 && Number(text) < 1) return Number(text);
   throw new InvalidArgumentError('Give a share between 0 and 1, such as 0.05.');
@@ -40,7 +54,7 @@ export const falseAlarmOption = new Option(
   .default(DEFAULT_OPERATING_POINT.falseAlarmRate);
 export const alphaOption = new Option(
   '--alpha <share>',
-  'of conformal sets that may miss the true class',
+  'of conformal sets or intervals that may miss the label',
 )
   .argParser(share)
   .default(DEFAULT_OPERATING_POINT.alpha);

@@ -5,6 +5,7 @@ import {
   readdirSync,
   readFileSync,
   statSync,
+  type Stats,
 } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
@@ -17,26 +18,49 @@ import { ZipFile } from 'yazl';
 
 const CHUNK_BYTES = 2 ** 20;
 
-/** A file as it is, or a folder as a zip that is made on the way. */
-export async function openForUpload(path: string): Promise<SizedStream> {
+interface Entry {
+  /** In the zip. */
+  name: string;
+  path: string;
+  size: number;
+}
+
+interface Content {
+  stream: AsyncIterable<Buffer>;
+  bytes: number;
+}
+
+export function statReadable(path: string): Stats {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new Error(`There is no file or folder ${quote(path)}.`);
   if (!stats.isFile() && !stats.isDirectory())
     throw new Error(`${quote(path)} is neither a file nor a folder.`);
   accessSync(path, constants.R_OK);
+  return stats;
+}
+
+/** A file as it is, or a folder as a zip that is made on the way. */
+export async function openForUpload(path: string): Promise<SizedStream> {
+  const stats = statReadable(path);
+  return sized(
+    stats.isFile()
+      ? { stream: createReadStream(path, { highWaterMark: CHUNK_BYTES }), bytes: stats.size }
+      : await zipEntries(filesIn(path)),
+  );
+}
+
+export const openZipOf = async (files: Omit<Entry, 'size'>[]): Promise<SizedStream> =>
+  sized(await zipEntries(files.map((file) => ({ ...file, size: statReadable(file.path).size }))));
+
+function sized({ stream, bytes }: Content): SizedStream {
   // Without this, streaming a large file starts a full garbage collection every 64 MB.
   setFlagsFromString('--external-memory-accounted-in-global-limit');
-  const { stream, bytes } = stats.isFile()
-    ? { stream: createReadStream(path, { highWaterMark: CHUNK_BYTES }), bytes: stats.size }
-    : await zipFolder(path);
   checkUploadSize(bytes);
   return { stream: ReadableStream.from(stream) as SizedStream['stream'], bytes };
 }
 
 /** The same files give the same bytes, whatever their dates and modes, and so the same version. */
-async function zipFolder(
-  folder: string,
-): Promise<{ stream: AsyncIterable<Buffer>; bytes: number }> {
+async function zipEntries(entries: Iterable<Entry>): Promise<Content> {
   const zip = new ZipFile();
   const stream = zip.outputStream as Readable;
   zip.on('error', (error: Error) => stream.destroy(error));
@@ -47,14 +71,14 @@ async function zipFolder(
     mode: 0o10_0644,
   };
   let [files, total] = [0, 0];
-  for (const { name, size } of filesIn(folder)) {
+  for (const { name, path, size } of entries) {
     if (++files > LIMITS.files) throw pastLimit('The folder', LIMITS.files, 'files');
     if ((total += size) > LIMITS.uploadBytes)
       throw pastLimit('The folder', LIMITS.uploadBytes, 'bytes');
     zip.addReadStreamLazy(name, { ...fixed, size }, (give) => {
       give(
         null,
-        contentOf(join(folder, name), size).on('error', (error) => stream.destroy(error)),
+        contentOf(path, size).on('error', (error) => stream.destroy(error)),
       );
     });
   }
@@ -88,15 +112,16 @@ async function* batched(pieces: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   yield Buffer.concat(batch);
 }
 
-function* filesIn(root: string, folder = ''): Generator<{ name: string; size: number }> {
+function* filesIn(root: string, folder = ''): Generator<Entry> {
   for (const entry of readdirSync(join(root, folder))
     .filter((name) => !isClutter(name))
     .toSorted()) {
     const name = join(folder, entry);
-    const stats = statSync(join(root, name));
+    const path = join(root, name);
+    const stats = statSync(path);
     if (stats.isDirectory()) yield* filesIn(root, name);
     if (!stats.isFile()) continue;
-    accessSync(join(root, name), constants.R_OK);
-    yield { name, size: stats.size };
+    accessSync(path, constants.R_OK);
+    yield { name, path, size: stats.size };
   }
 }

@@ -12,11 +12,13 @@ import {
 import { openDatabase } from '@credence/data';
 import {
   evaluateBundle,
+  fitAndSweep,
   fitBundle,
   packBundle,
   unpackBundle,
   validateBundle,
   type Bundle,
+  type FitRequest,
 } from '@credence/methods';
 
 const load = async (path: string): Promise<Bundle> => unpackBundle(await readFile(path));
@@ -26,28 +28,45 @@ export async function perform(
   job: Exclude<Job, IngestJob>,
   report: (progress: Progress) => void,
 ): Promise<JobResult> {
-  report({ stage: 'preparing', environment: describeEnvironment() });
+  report({
+    stage: job.kind === 'import' ? 'importing' : 'preparing',
+    environment: describeEnvironment(),
+  });
   using db = await openDatabase();
   const workbench = { db, executor: traced };
-  const fit = async ({ base, ...request }: Fitting): Promise<Bundle> =>
-    fitBundle(workbench, {
-      ...request,
-      base: base && { ...base, bundle: await load(base.bundle) },
-      onEpoch: (epoch, epochs) =>
-        report({ stage: 'training', fraction: epoch.epoch / epochs, epoch }),
-    });
+  const requestOf = async ({ base, ...request }: Fitting): Promise<FitRequest> => ({
+    ...request,
+    base: base && { ...base, bundle: await load(base.bundle) },
+    onEpoch: (epoch, epochs) =>
+      report({ stage: 'training', fraction: epoch.epoch / epochs, epoch }),
+  });
 
-  if (job.kind === 'trial')
-    return { kind: 'trial', value: await validateBundle(workbench, await fit(job), job) };
-  if (job.kind === 'train') await writeFile(OUTPUT_FILES.bundle, packBundle(await fit(job)));
+  if (job.kind === 'trial') {
+    const bundle = await fitBundle(workbench, await requestOf(job));
+    return { kind: 'trial', value: await validateBundle(workbench, bundle, job) };
+  }
+  if (job.kind === 'evaluate') {
+    report({ stage: 'evaluating' });
+    const evaluation = await evaluateBundle(
+      workbench,
+      await load(job.bundle),
+      job,
+      OUTPUT_FILES.predictions,
+    );
+    return { kind: 'evaluate', evaluation };
+  }
 
+  if (job.kind === 'import') throw new Error('This worker cannot read model files.');
+  const made = await fitAndSweep(workbench, await requestOf(job));
+  await writeFile(OUTPUT_FILES.bundle, packBundle(made.bundle));
   report({ stage: 'evaluating' });
-  // A new version is measured from its file too, so the figures are those of the stored bytes.
-  const bundle = await load(job.kind === 'train' ? OUTPUT_FILES.bundle : job.bundle);
-  const test =
-    job.kind === 'train' ? { ...job, trainedOn: job.dataset, split: 'test' as const } : job;
+  // A new version is measured from its file, so the figures are those of the stored bytes.
+  const bundle = await load(OUTPUT_FILES.bundle);
+  const test = { ...job, trainedOn: job.dataset, split: 'test' as const };
   const evaluation = await evaluateBundle(workbench, bundle, test, OUTPUT_FILES.predictions);
-  return job.kind === 'train'
-    ? { kind: 'train', manifest: bundle.manifest, evaluation }
-    : { kind: 'evaluate', evaluation };
+  return {
+    kind: job.kind,
+    manifest: bundle.manifest,
+    evaluation: { ...evaluation, depths: made.depths },
+  };
 }

@@ -70,7 +70,7 @@ export class Client {
     return payload;
   }
 
-  /** Streams a file to the server, and returns the id to give to `datasetAdd`. */
+  /** Streams a file to the server, and returns the id to give to `datasetAdd` or `modelImport`. */
   async upload(project: string, file: Uploadable): Promise<string> {
     const path = `/projects/${encodeURIComponent(project)}/uploads`;
     const { id } = await this.#fetch<{ id: string }>(path, {
@@ -84,6 +84,20 @@ export class Client {
           }),
     });
     return id;
+  }
+
+  /** Streams a file from a path that the API gave, such as an evaluation's `mapsPath`. */
+  async *download(path: string): AsyncGenerator<Uint8Array> {
+    const response = await this.#send(path, { headers: this.#headers });
+    if (!response.ok) await this.#read(response);
+    try {
+      yield* response.body!;
+    } catch {
+      throw new ApiError(
+        'UNREACHABLE',
+        `The download of ${path} broke off. The server's log may say why.`,
+      );
+    }
   }
 
   /** Follows a run to its end. Throws unless it succeeds. */
@@ -116,16 +130,28 @@ export class Client {
   }
 
   async #fetch<Body>(path: string, init: RequestInit): Promise<Body> {
+    return this.#read(await this.#send(path, init));
+  }
+
+  #send(path: string, init: RequestInit): Promise<Response> {
     // To follow a redirect, fetch would keep a copy of the whole body.
-    const body = (await fetch(this.url + path, { ...init, redirect: 'error', window: null })
-      .then((response) => response.json())
-      .catch(() => {
-        throw new ApiError(
-          'UNREACHABLE',
-          `Credence does not answer at ${this.url}. Is "credence up" running?`,
-        );
-      })) as Body & { errors?: Failure[] };
+    return fetch(this.url + path, { ...init, redirect: 'error', window: null }).catch(() =>
+      this.#unreachable(),
+    );
+  }
+
+  async #read<Body>(response: Response): Promise<Body> {
+    const body = (await response.json().catch(() => this.#unreachable())) as Body & {
+      errors?: Failure[];
+    };
     if (body.errors?.[0]) throw failure(body.errors[0]);
     return body;
+  }
+
+  #unreachable(): never {
+    throw new ApiError(
+      'UNREACHABLE',
+      `Credence does not answer at ${this.url}. Is "credence up" running?`,
+    );
   }
 }

@@ -1,4 +1,4 @@
-import type { MetricValueFragment } from './generated/operations.ts';
+import type { MetricValueFragment, Task } from './generated/operations.ts';
 
 /** Four decimals tell apart the small values that matter here, such as an AURC of 0.0021. */
 export const formatValue = (value: number | null): string => value?.toFixed(4) ?? '–';
@@ -12,6 +12,9 @@ export interface ComparisonAddress {
   dataset?: string | null | undefined;
   split?: string | null | undefined;
 }
+
+/** What a task's datasets count. */
+export const rowNoun = (task: Task): string => (task === 'super_resolution' ? 'image' : 'row');
 
 /** The dashboard's page for a comparison. */
 export function comparePath({ project, versions, dataset, split }: ComparisonAddress): string {

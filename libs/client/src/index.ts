@@ -1,3 +1,4 @@
 export * from './client.ts';
+export * from './depths.ts';
 export * from './format.ts';
 export * from './generated/operations.ts';

@@ -3,6 +3,8 @@ export * from './columns.ts';
 export * from './datasets.ts';
 export * from './errors.ts';
 export * from './evaluations.ts';
+export * from './import-matching.ts';
+export * from './imports.ts';
 export * from './jobs.ts';
 export * from './limits.ts';
 export * from './manifests.ts';

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { datasetOptions, profile } from './datasets.ts';
 import { errorCode } from './errors.ts';
 import { evaluatedSplit, evaluationSummary, operatingPoint } from './evaluations.ts';
+import { importOptions } from './imports.ts';
 import { manifest, methodOptions } from './manifests.ts';
 
 // A job reads files and writes files, all in one folder. The worker's main process fetches the
@@ -16,6 +17,7 @@ export const OUTPUT_FILES = {
   heldOutIndex: 'held-out-index.safetensors',
   bundle: 'bundle.zip',
   predictions: 'predictions.parquet',
+  maps: 'maps.npz',
 } as const;
 
 /** `values` holds the typed columns, and `index` each row's identity and split. */
@@ -50,11 +52,18 @@ export type Fitting = z.infer<typeof fitting>;
 const trialJob = fitting.extend({ kind: z.literal('trial'), metric: z.string() });
 export type TrialJob = z.infer<typeof trialJob>;
 
-const trainJob = fitting.extend({
-  kind: z.literal('train'),
-  ood: z.array(storedTable),
-  operatingPoint,
+const measuring = { ood: z.array(storedTable), operatingPoint };
+
+const trainJob = fitting.extend({ kind: z.literal('train'), ...measuring });
+
+const importJob = z.object({
+  kind: z.literal('import'),
+  file: z.string(),
+  options: importOptions,
+  dataset: storedTable,
+  ...measuring,
 });
+export type ImportJob = z.infer<typeof importJob>;
 
 const evaluateJob = z.object({
   kind: z.literal('evaluate'),
@@ -62,12 +71,17 @@ const evaluateJob = z.object({
   trainedOn: storedTable,
   dataset: storedTable,
   split: evaluatedSplit,
-  ood: z.array(storedTable),
-  operatingPoint,
+  ...measuring,
 });
 export type EvaluateJob = z.infer<typeof evaluateJob>;
 
-export const job = z.discriminatedUnion('kind', [ingestJob, trialJob, trainJob, evaluateJob]);
+export const job = z.discriminatedUnion('kind', [
+  ingestJob,
+  trialJob,
+  trainJob,
+  importJob,
+  evaluateJob,
+]);
 export type Job = z.infer<typeof job>;
 
 const environment = z.object({ device: z.string(), software: z.record(z.string(), z.string()) });
@@ -77,6 +91,7 @@ export const jobResult = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('ingest'), profile, heldOut: profile.nullable() }),
   z.object({ kind: z.literal('trial'), value: z.number() }),
   z.object({ kind: z.literal('train'), manifest, evaluation: evaluationSummary }),
+  z.object({ kind: z.literal('import'), manifest, evaluation: evaluationSummary }),
   z.object({ kind: z.literal('evaluate'), evaluation: evaluationSummary }),
 ]);
 export type JobResult = z.infer<typeof jobResult>;

@@ -33,8 +33,11 @@ export type Feature = z.infer<typeof feature>;
 export const preprocessing = z.object({
   /** Empty for images. */
   features: z.array(feature),
-  /** `min-max` brings the training values to [0, 1], and gives a text column one input: its category's number. */
-  scaling: z.enum(['standard', 'min-max']).default('standard'),
+  /**
+   * `min-max` brings the training values to [0, 1], and gives a text column one input: its category's number.
+   * `none` leaves numbers as they are, and gives a text column an input for each category and no other.
+   */
+  scaling: z.enum(['standard', 'min-max', 'none']).default('standard'),
   /** The height, width and channels to which images are brought. Null for a table. */
   image: z.tuple([z.int(), z.int(), z.int()]).nullable().default(null),
   /** For super-resolution, which reads images at their own size. `image` is then a patch to train on. */
@@ -112,8 +115,9 @@ function softenTails(value: number): number {
 export const widthsOf = ({ features, scaling }: Preprocessing): number[] =>
   features.map(
     (each) =>
-      (each.type === 'text' && scaling === 'standard' ? each.categories.length + 1 : 1) +
-      Number(each.flagsMissing),
+      (each.type === 'text' && scaling !== 'min-max'
+        ? each.categories.length + Number(scaling === 'standard')
+        : 1) + Number(each.flagsMissing),
   );
 
 /** The shape of one encoded row. */
@@ -136,13 +140,12 @@ export function encode(reading: Preprocessing, cells: ColumnValues[]): FloatArra
   const widths = widthsOf(reading);
   const [width] = inputShapeOf(reading) as [number];
   const values = new Float32Array(rows * width);
-  const minMax = reading.scaling === 'min-max';
   let offset = 0;
   for (const [i, each] of reading.features.entries()) {
     const write =
       each.type === 'number'
-        ? numberWriter(each, minMax, values)
-        : categoryWriter(each, minMax, values);
+        ? numberWriter(each, reading.scaling, values)
+        : categoryWriter(each, reading.scaling, values);
     for (let row = 0, at = offset; row < rows; row++, at += width) {
       const cell = cells[i]![row]!;
       const missing = isMissing(cell);
@@ -158,16 +161,17 @@ type Writer = (cell: string | number | null, at: number) => void;
 
 function numberWriter(
   { mean, scale, range }: Extract<Feature, { type: 'number' }>,
-  minMax: boolean,
+  scaling: Preprocessing['scaling'],
   values: Float32Array,
 ): Writer {
-  const [origin, unit] = minMax ? [range!.min, range!.width] : [mean, scale];
+  if (scaling === 'none') return (cell, at) => (values[at] = Number(cell ?? mean));
+  const [origin, unit] = scaling === 'min-max' ? [range!.min, range!.width] : [mean, scale];
   return (cell, at) => (values[at] = softenTails((Number(cell ?? mean) - origin) / unit));
 }
 
 function categoryWriter(
   { categories, flagsMissing }: Extract<Feature, { type: 'text' }>,
-  minMax: boolean,
+  scaling: Preprocessing['scaling'],
   values: Float32Array,
 ): Writer {
   const find = categoryFinder(categories);
@@ -175,8 +179,9 @@ function categoryWriter(
     // With no flag of its own, a missing category counts as an unseen one.
     if (cell === null && flagsMissing) return;
     const found = cell === null ? -1 : find(cell);
+    if (found === -1 && scaling === 'none') return;
     const category = found === -1 ? categories.length : found;
-    if (minMax) values[at] = category / Math.max(1, categories.length - 1);
+    if (scaling === 'min-max') values[at] = category / Math.max(1, categories.length - 1);
     else values[at + category] = 1;
   };
 }

@@ -3,4 +3,4 @@ export { describeMethods } from './catalogue.ts';
 export { evaluateBundle } from './evaluation/evaluate.ts';
 export { validateBundle } from './evaluation/validate.ts';
 export { createPredictor } from './predictor.ts';
-export { fitBundle, type Workbench } from './training/fit.ts';
+export { fitAndSweep, fitBundle, type FitRequest, type Workbench } from './training/fit.ts';

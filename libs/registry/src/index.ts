@@ -5,6 +5,7 @@ export { addDataset } from './datasets/add.ts';
 export { receiveUpload } from './datasets/uploads.ts';
 export { getDatasetVersion, listDatasets, versionsOfDataset } from './datasets/versions.ts';
 export { compareVersions, type Comparison } from './evaluations/compare.ts';
+export { readEvaluationFile } from './evaluations/files.ts';
 export { evaluateVersion } from './evaluations/request.ts';
 export type * as Row from './generated/client.ts';
 export { EvaluatedSplit, Role, RunKind, RunStatus } from './generated/enums.ts';
@@ -17,6 +18,7 @@ export {
   type MetricSummary,
 } from './groups/groups.ts';
 export { trainGroup } from './groups/train.ts';
+export { importModel } from './models/import.ts';
 export { trainModel } from './models/train.ts';
 export {
   getModelVersion,

@@ -1,3 +1,5 @@
+import { text } from 'node:stream/consumers';
+
 import { Client } from '@credence/client';
 import { trainGroup } from '@credence/registry';
 import { describe, expect, test } from 'vitest';
@@ -51,6 +53,10 @@ const OPERATIONS = {
   ],
   modelTrain: [
     `mutation { modelTrain(input: { model: "risk", dataset: "patients" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  modelImport: [
+    `mutation { modelImport(input: { model: "risk", dataset: "patients", uploadId: "none" }) ${ERRORS} }`,
     'CONTRIBUTOR',
   ],
   versionEvaluate: [
@@ -124,6 +130,26 @@ test('an upload needs a contributor of that project', async () => {
     'FORBIDDEN',
     'stored',
   ]);
+});
+
+test("an evaluation's files need a viewer of its project, and arrive only with their hash", async () => {
+  const { run } = await users.VIEWER.client.request(
+    `{ run(id: "${id}") { evaluation { sha256 predictionsPath mapsPath } } }`,
+    {},
+  );
+  const { sha256, predictionsPath, mapsPath } = run.evaluation;
+  const download = (client, path = predictionsPath) =>
+    text(client.download(path)).catch(({ code }) => code);
+  const { client } = users.VIEWER;
+  expect(
+    await Promise.all([new Client(url), outsider.client, client].map((each) => download(each))),
+  ).toEqual(['UNAUTHENTICATED', 'NOT_FOUND', `${id}predictions.parquet`]);
+  expect(mapsPath).toBeNull();
+  expect(await download(client, predictionsPath.replace('predictions.parquet', 'maps.npz'))).toBe(
+    'NOT_FOUND',
+  );
+  await registry.objects.client.putObject(registry.objects.bucket, `sha256/${sha256}`, 'changed');
+  expect(await download(client)).toBe('UNREACHABLE');
 });
 
 test('the first admin has no password, and a key that is stored hashed and is not rationed', async () => {

@@ -1,3 +1,4 @@
+import type { Task } from '@credence/contracts';
 import {
   compareVersions,
   EvaluatedSplit,
@@ -16,17 +17,19 @@ import {
   Root,
 } from 'type-graphql';
 
-import { DatasetVersion } from '../datasets/types.ts';
+import { DatasetVersion, Tasks } from '../datasets/types.ts';
 import { ProjectArg } from '../graphql/common.ts';
 import type { Context } from '../graphql/context.ts';
 import { ModelVersion } from '../models/types.ts';
-import { Curves, Evaluation, Metric } from './types.ts';
+import { Curves, Depth, Evaluation, Metric } from './types.ts';
 
 @ObjectType()
 class ComparisonEntry {
   @Field(() => ModelVersion) version!: ModelVersion;
   @Field(() => [Metric], { description: 'Of every score.' }) metrics!: Metric[];
   @Field(() => Curves) curves!: Curves;
+  @Field(() => [Depth], { description: 'Of its sweep, if that was measured on these rows.' })
+  depths!: Depth[];
   @Field(() => Evaluation, { description: 'Its newest on these rows.' }) evaluation!: Evaluation;
 }
 
@@ -51,6 +54,8 @@ class ComparisonSection {
 
 @ObjectType({ description: 'Versions side by side, on the same rows.' })
 class Comparison {
+  @Field(() => Tasks, { description: 'Versions of different tasks are never compared.' })
+  task!: Task;
   @Field(() => EvaluatedSplit) split!: EvaluatedSplit;
   @Field(() => Int) rows!: number;
   @Field(() => [ComparisonEntry]) entries!: ComparisonEntry[];

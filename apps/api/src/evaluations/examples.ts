@@ -16,6 +16,18 @@ class Reconstruction {
   @Field(() => String) picture!: string;
 }
 
+@ObjectType({ description: 'The conformal interval around a predicted number.' })
+class Interval {
+  @Field(() => Float, { description: "Its lower end, in the label's unit." }) low!: number;
+  @Field(() => Float, { description: 'Its upper end.' }) high!: number;
+}
+
+@ObjectType({ description: 'A value for each pixel of an enlarged image.' })
+class PixelMap {
+  @Field(() => String, { description: 'The prediction, its error, or a score.' }) name!: string;
+  @Field(() => String, { description: 'A PNG data URL.' }) picture!: string;
+}
+
 @ObjectType({
   description:
     'One row of an evaluation, with all that the version says of it. Pictures are PNG data URLs.',
@@ -27,8 +39,16 @@ export class Example {
     | string
     | null;
   @Field(() => String, { nullable: true }) label!: string | null;
-  @Field(() => String) prediction!: string;
-  @Field(() => Float, { description: 'Of the prediction.' }) probability!: number;
+  @Field(() => String, {
+    nullable: true,
+    description: 'A class, or a number as text. Null for an image.',
+  })
+  prediction!: string | null;
+  @Field(() => Float, { nullable: true, description: 'Of a predicted class.' }) probability!:
+    | number
+    | null;
+  @Field(() => Interval, { nullable: true, description: 'For regression.' })
+  interval!: Interval | null;
   @Field(() => verdict.enum, { nullable: true }) verdict!: Verdict | null;
   @Field(() => [String], { nullable: true }) conformalSet!: string[] | null;
   @Field(() => String, {
@@ -42,4 +62,5 @@ export class Example {
   @Field(() => String, { nullable: true }) heatMap!: string | null;
   @Field(() => [Reconstruction], { description: 'By the most probable classes.' })
   reconstructions!: Reconstruction[];
+  @Field(() => [PixelMap], { description: 'For super-resolution.' }) maps!: PixelMap[];
 }

@@ -1,4 +1,4 @@
-import { example } from '@credence/contracts';
+import { example, OUTPUT_FILES } from '@credence/contracts';
 import type { Row } from '@credence/registry';
 import { Arg, Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 
@@ -32,6 +32,21 @@ export class EvaluationResolver {
     return (await loaders.examplesOfEvaluation.load(evaluation.id)).map(({ content }) =>
       example.parse(content),
     );
+  }
+
+  @FieldResolver(() => String, {
+    description: 'The path from which to GET the per-sample predictions.',
+  })
+  predictionsPath(@Root() { id }: Row.Evaluation): string {
+    return `/evaluations/${id}/${OUTPUT_FILES.predictions}`;
+  }
+
+  @FieldResolver(() => String, {
+    nullable: true,
+    description: 'For super-resolution: the path from which to GET the per-pixel maps.',
+  })
+  mapsPath(@Root() { id, mapsSha256 }: Row.Evaluation): string | null {
+    return mapsSha256 && `/evaluations/${id}/${OUTPUT_FILES.maps}`;
   }
 
   @FieldResolver(() => ModelVersion)

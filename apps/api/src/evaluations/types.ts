@@ -23,7 +23,9 @@ export class Metric {
   reason!: string | null;
 }
 
-@ObjectType({ description: 'The error rate among the rows with the lowest scores.' })
+@ObjectType({
+  description: 'The error rate, or the mean error, among the rows with the lowest scores.',
+})
 export class RiskCoverageCurve {
   @Field(() => String) score!: string;
   @Field(() => [Float]) coverage!: number[];
@@ -51,7 +53,7 @@ export class Curves {
 @ObjectType({ description: 'The rates from which thresholds follow.' })
 class OperatingPoint {
   @Field(() => Float) falseAlarmRate!: number;
-  @Field(() => Float, { description: 'How often a conformal set may miss the true class.' })
+  @Field(() => Float, { description: 'How often a conformal set or interval may miss the label.' })
   alpha!: number;
 }
 
@@ -59,6 +61,18 @@ class OperatingPoint {
 class Thresholds {
   @Field(() => Float, { description: 'Of the OOD score. It is tested first.' }) unfamiliar!: number;
   @Field(() => Float, { description: 'Of the error score.' }) ambiguous!: number;
+}
+
+@ObjectType({ description: 'One layer of a sweep.' })
+export class Depth {
+  @Field(() => String, { description: "One of the base's cuts." }) layer!: string;
+  @Field(() => [Int], { description: "Of the layer's output for one row." }) shape!: number[];
+  @Field(() => Boolean, {
+    description: 'Whether the version keeps it, as the best on the validation rows.',
+  })
+  chosen!: boolean;
+  @Field(() => [Metric], { description: "On the evaluation's own rows and OOD sets." })
+  metrics!: Metric[];
 }
 
 @ObjectType({ description: 'A version measured on a split of a dataset, and on any OOD sets.' })
@@ -75,6 +89,10 @@ export class Evaluation extends Stored {
   })
   thresholds!: Thresholds | null;
   @Field(() => Curves) curves!: Curves;
+  @Field(() => [Depth], { description: 'From the shallowest. Empty unless its run was a sweep.' })
+  depths!: Depth[];
+  @Field(() => [String], { description: 'Reasons to doubt the figures or the version.' })
+  warnings!: string[];
 }
 
 @InputType()
@@ -92,7 +110,7 @@ export class MeasuringInput extends ProjectInput {
   falseAlarmRate!: number;
   @Field(() => Float, {
     defaultValue: DEFAULT_OPERATING_POINT.alpha,
-    description: 'How often a conformal set may miss the true class.',
+    description: 'How often a conformal set or interval may miss the label.',
   })
   alpha!: number;
 }

@@ -15,6 +15,7 @@ import { RunGroupResolver } from '../groups/resolvers.ts';
 import { RunGroupCancel } from '../groups/run-group-cancel.ts';
 import { RunGroupTrain } from '../groups/run-group-train.ts';
 import { MethodResolver } from '../methods/catalogue.ts';
+import { ModelImport } from '../models/model-import.ts';
 import { ModelTrain } from '../models/model-train.ts';
 import { ModelResolver, ModelVersionResolver } from '../models/resolvers.ts';
 import { RunResolver } from '../runs/resolvers.ts';
@@ -30,6 +31,7 @@ export const schema: GraphQLSchema = buildSchemaSync({
     DatasetVersionResolver,
     EvaluationResolver,
     MethodResolver,
+    ModelImport,
     ModelResolver,
     ModelTrain,
     ModelVersionResolver,

@@ -25,10 +25,11 @@ class RunGroupTrainInput extends ModelTrainInput {
   })
   trials?: number | null;
   @Field(() => String, {
-    defaultValue: 'nll',
-    description: 'The metric that picks the best trial, on the validation split.',
+    nullable: true,
+    description:
+      'The metric that picks the best trial, on the validation split. By default `nll`, or `ause` for super-resolution.',
   })
-  chooseBy!: string;
+  chooseBy?: string | null;
 }
 
 @Resolver()

@@ -1,8 +1,9 @@
 import { createServer as createHttpServer, type Server } from 'node:http';
+import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 
 import type { ApiSettings } from '@credence/contracts';
-import { receiveUpload, type Registry } from '@credence/registry';
+import { readEvaluationFile, receiveUpload, type Registry } from '@credence/registry';
 import { toNodeHandler } from 'better-auth/node';
 import express from 'express';
 import helmet from 'helmet';
@@ -24,7 +25,7 @@ export async function createServer(registry: Registry, settings: ApiSettings): P
 
   // The rest of better-auth's routes stay closed until the product has a use for them.
   app.all(['/auth/magic-link/verify', '/auth/sign-out'], toNodeHandler(auth.handler));
-  app.use(['/graphql', '/projects'], authenticate(registry, auth));
+  app.use(['/graphql', '/projects', '/evaluations'], authenticate(registry, auth));
   app.use('/graphql', await graphqlRoutes(registry, auth));
   app.put('/projects/:project/uploads', async (request, response) => {
     const bytes = Number(request.get('content-length'));
@@ -35,6 +36,12 @@ export async function createServer(registry: Registry, settings: ApiSettings): P
       bytes,
     );
     response.status(201).json({ id, sha256, bytes });
+  });
+  app.get('/evaluations/:id/:file', async (request, response) => {
+    const { id, file } = request.params;
+    const content = await readEvaluationFile(callerOf(request), id, file);
+    // With no length announced, a client can tell the break that a wrong hash causes from the end.
+    await pipeline(content, response.attachment(file).set('cache-control', 'private'));
   });
   app.use(express.static(DASHBOARD));
   app.use(sendErrors(registry));

@@ -6,7 +6,10 @@ import { Ctx, Field, ObjectType, Query, Resolver } from 'type-graphql';
 import { Tasks } from '../datasets/types.ts';
 import type { Context } from '../graphql/context.ts';
 
-@ObjectType({ description: 'A way to train a model that scores its own uncertainty.' })
+@ObjectType({
+  description:
+    'A way to train a model that scores its own uncertainty. A name may have several forms, which differ in `tasks` or `needsBase`.',
+})
 class Method {
   @Field(() => String) name!: string;
   @Field(() => String) description!: string;
@@ -18,6 +21,7 @@ class Method {
   @Field(() => String, { description: "`base` if it keeps its base's." }) oodScore!: string;
   @Field(() => Boolean, { description: 'Whether it is fitted on top of a version.' })
   needsBase!: boolean;
+  @Field(() => Boolean, { description: 'Whether the seed changes its result.' }) seeded!: boolean;
   @Field(() => GraphQLJSONObject, {
     description: "Each preset's options, for `tables` and for `images`.",
   })

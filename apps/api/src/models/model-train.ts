@@ -13,7 +13,7 @@ export class ModelTrainInput extends MeasuringInput {
   model!: string;
   @Field(() => String, {
     nullable: true,
-    description: 'One of `methods`. The first is the default.',
+    description: "One of `methods`. By default the first that fits the dataset's task and `base`.",
   })
   method?: string | null;
   @Field(() => GraphQLJSONObject, { nullable: true }) options?: Record<string, unknown> | null;

@@ -93,7 +93,7 @@ export class RunResolver {
 
   @FieldResolver(() => ModelVersion, {
     nullable: true,
-    description: 'What it evaluates, or what a training made.',
+    description: 'What it evaluates, or what a training or an import made.',
   })
   modelVersion(
     @Root() run: Row.Run,

@@ -5,7 +5,7 @@ import { Command } from 'commander';
 import { connect } from '../connect.ts';
 import { jsonOption, projectOption, splitOption, type CommonOptions } from '../options.ts';
 import { comparisonText } from '../terminal/comparison.ts';
-import { print } from '../terminal/output.ts';
+import { print, warn } from '../terminal/output.ts';
 
 interface CompareOptions extends CommonOptions {
   dataset?: string;
@@ -40,4 +40,5 @@ export const compare = new Command('compare')
     }));
     const result = { dataset: dataset.reference, split, rows, warnings, url, versions: compared };
     print(options, result, () => `${comparisonText(comparison)}\n\nCurves: ${url}`);
+    warn(warnings);
   });

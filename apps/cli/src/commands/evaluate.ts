@@ -1,13 +1,15 @@
 import {
   ComparisonDocument,
   EvaluatedDocument,
+  VersionDocument,
   VersionEvaluateDocument,
   type Client,
 } from '@credence/client';
 import type { EvaluatedSplit, OperatingPoint } from '@credence/contracts';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 
 import { connect } from '../connect.ts';
+import { checkWritable, download } from '../download.ts';
 import {
   alphaOption,
   detachOption,
@@ -20,10 +22,17 @@ import {
 } from '../options.ts';
 import { finishRun } from '../runs.ts';
 import { comparisonText } from '../terminal/comparison.ts';
+import { depthsText } from '../terminal/depths.ts';
 import { explanationsText } from '../terminal/explanations.ts';
-import { print } from '../terminal/output.ts';
+import { print, warn } from '../terminal/output.ts';
+import { cutsText } from '../terminal/version.ts';
 
-interface EvaluateOptions extends RunOptions, OperatingPoint {
+interface Downloads {
+  out?: string;
+  maps?: string;
+}
+
+interface EvaluateOptions extends RunOptions, OperatingPoint, Downloads {
   split: EvaluatedSplit;
   ood: string[];
 }
@@ -36,12 +45,32 @@ export const evaluate = new Command('evaluate')
   .addOption(oodOption)
   .addOption(falseAlarmOption)
   .addOption(alphaOption)
+  .addOption(
+    new Option('--out <file>', "save each row's prediction and scores, as Parquet").conflicts(
+      'detach',
+    ),
+  )
+  .addOption(
+    new Option(
+      '--maps <file>',
+      "for super-resolution, save each pixel's error and scores, as npz",
+    ).conflicts('detach'),
+  )
   .addOption(projectOption)
   .addOption(detachOption)
   .addOption(jsonOption)
   .action(async (version: string, dataset: string, options: EvaluateOptions) => {
     const { project, split, ood, falseAlarmRate, alpha } = options;
     const client = connect();
+    for (const file of [options.out, options.maps]) if (file) checkWritable(file);
+    if (options.maps) {
+      const { manifest } = (await client.request(VersionDocument, { project, reference: version }))
+        .version;
+      if (manifest.task !== 'super_resolution')
+        throw new Error(
+          `${version} does ${manifest.task}, and only super-resolution has maps. Use --out.`,
+        );
+    }
     const input = { project, version, dataset, split, ood, falseAlarmRate, alpha };
     await finishRun(
       client,
@@ -55,26 +84,38 @@ export const evaluate = new Command('evaluate')
 export async function showEvaluation(
   client: Client,
   id: string,
-  options: RunOptions,
+  options: RunOptions & Downloads,
 ): Promise<void> {
   const { run } = await client.request(EvaluatedDocument, { id });
-  const { version, dataset, ...evaluation } = run.evaluation!;
+  const { version, dataset, predictionsPath, mapsPath, ...evaluation } = run.evaluation!;
   const { comparison } = await client.request(ComparisonDocument, {
     project: options.project,
     versions: [version.reference],
     dataset: dataset.reference,
     split: evaluation.split,
   });
-  const { reference, method, sha256 } = version;
+  const { reference, manifest, ...identity } = version;
   const result = {
     version: reference,
-    method,
-    sha256,
+    ...identity,
+    ...manifest,
     dataset: dataset.reference,
     run: id,
     device: run.device,
+    warnings: comparison.warnings,
+    ...evaluation,
   };
-  print(options, { ...result, warnings: comparison.warnings, ...evaluation }, () =>
-    [comparisonText(comparison), explanationsText(evaluation.metrics)].filter(Boolean).join('\n\n'),
+  print(options, result, () =>
+    [
+      comparisonText(comparison),
+      explanationsText(evaluation.metrics),
+      depthsText(evaluation.depths),
+      run.kind === 'IMPORT' && cutsText(reference, manifest.cuts),
+    ]
+      .filter(Boolean)
+      .join('\n\n'),
   );
+  warn(comparison.warnings);
+  if (options.out) await download(client, predictionsPath, options.out);
+  if (options.maps) await download(client, mapsPath!, options.maps);
 }

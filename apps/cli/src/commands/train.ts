@@ -1,5 +1,5 @@
 import { ModelTrainDocument, RunGroupTrainDocument } from '@credence/client';
-import { catalogue, LIMITS, quote, type OperatingPoint } from '@credence/contracts';
+import { catalogue, LIMITS, type OperatingPoint } from '@credence/contracts';
 import { Command } from 'commander';
 
 import { connect } from '../connect.ts';
@@ -10,8 +10,10 @@ import {
   falseAlarmOption,
   jsonOption,
   oodOption,
+  parseSettings,
   projectOption,
   repeatable,
+  setOption,
   wholeNumber,
   type RunOptions,
 } from '../options.ts';
@@ -21,7 +23,7 @@ import { showEvaluation } from './evaluate.ts';
 
 interface TrainOptions extends RunOptions, OperatingPoint {
   model: string;
-  method: string;
+  method?: string;
   base?: string;
   preset?: string;
   ood: string[];
@@ -30,17 +32,20 @@ interface TrainOptions extends RunOptions, OperatingPoint {
   set: string[];
   search: string[];
   trials?: number;
-  chooseBy: string;
+  chooseBy?: string;
 }
 
 export const train = new Command('train')
   .description('train the next version of a model, and measure it on the test split')
   .argument('<dataset>', 'NAME@N, or NAME for the latest')
   .requiredOption('--model <name>', 'the model to add the version to')
-  .option('--method <name>', 'one of the methods below', catalogue.defaultMethod)
+  .option(
+    '--method <name>',
+    'one of the methods below; by default, the first that fits the task and --base',
+  )
   .option('--base <version>', 'the version to build on, for a method that needs one')
   .option('--preset <name>', '"paper" follows the ReconstructionNet paper')
-  .addOption(repeatable('--set <option=value>', "one of the method's options; a list has commas"))
+  .addOption(setOption)
   .addOption(oodOption)
   .addOption(falseAlarmOption)
   .addOption(alphaOption)
@@ -62,7 +67,10 @@ export const train = new Command('train')
     'search n random points, and not the whole grid',
     wholeNumber(1, LIMITS.trials),
   )
-  .option('--choose-by <metric>', 'what a search picks its best trial by', 'nll')
+  .option(
+    '--choose-by <metric>',
+    'what a search picks its best trial by (default: nll, or ause for super-resolution)',
+  )
   .addOption(projectOption)
   .addOption(detachOption)
   .addOption(jsonOption)
@@ -93,12 +101,13 @@ export const train = new Command('train')
       falseAlarmRate,
       alpha,
       seed,
-      options: Object.fromEntries(options.set.map((text) => parseSetting('--set', text))),
+      options: parseSettings('--set', options.set),
     };
     const search = Object.fromEntries(
-      options.search
-        .map((text) => parseSetting('--search', text))
-        .map(([name, values]) => [name, values.includes('..') ? values : values.split('/')]),
+      Object.entries(parseSettings('--search', options.search)).map(([name, values]) => [
+        name,
+        values.includes('..') ? values : values.split('/'),
+      ]),
     );
     const client = connect();
     if (seeds === undefined && trials === undefined && options.search.length === 0)
@@ -114,10 +123,3 @@ export const train = new Command('train')
     });
     await finishGroup(client, group!.id, Object.keys(search), options);
   });
-
-function parseSetting(flag: string, text: string): [string, string] {
-  const at = text.indexOf('=');
-  if (at < 1)
-    throw new Error(`${flag} takes OPTION=VALUE, such as epochs=50, but got ${quote(text)}.`);
-  return [text.slice(0, at), text.slice(at + 1)];
-}

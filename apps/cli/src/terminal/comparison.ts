@@ -2,6 +2,7 @@ import {
   formatInterval,
   formatValue,
   reasonsOf,
+  rowNoun,
   type ComparisonTableFragment,
   type MetricValueFragment,
 } from '@credence/client';
@@ -26,11 +27,11 @@ export const sectionRows = (
 
 export function comparisonText({
   dataset,
+  task,
   split,
   rows,
   entries,
   sections,
-  warnings,
 }: ComparisonTableFragment): string {
   const reasons = reasonsOf(
     sections.flatMap((section) => section.rows.flatMap(({ cells }) => cells)),
@@ -44,12 +45,9 @@ export function comparisonText({
     ...sectionRows(sections, cellText),
   ]);
   return [
-    `On ${dataset.reference}, ${split === 'all' ? 'every split' : 'test split'}, ${plural(rows, 'row')}. Brackets are 95% intervals; arrows point to better.`,
+    `On ${dataset.reference}, ${split === 'all' ? 'every split' : 'test split'}, ${plural(rows, rowNoun(task))}. Brackets are 95% intervals; arrows point to better.`,
     body,
-    [
-      ...reasons.map((reason, i) => `(${i + 1}) ${reason}`),
-      ...warnings.map((warning) => `warning: ${warning}`),
-    ].join('\n'),
+    reasons.map((reason, i) => `(${i + 1}) ${reason}`).join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n');

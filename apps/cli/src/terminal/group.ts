@@ -1,4 +1,9 @@
-import { formatValue, type ComparisonTableFragment, type GroupResultQuery } from '@credence/client';
+import {
+  formatValue,
+  rowNoun,
+  type ComparisonTableFragment,
+  type GroupResultQuery,
+} from '@credence/client';
 import { plural } from '@credence/contracts';
 
 import { sectionRows } from './comparison.ts';
@@ -25,7 +30,7 @@ export function trialsText({ runs, chooseBy, bestTrial }: Group, searched: strin
 export function seedsText(
   { metrics }: Group,
   versions: string[],
-  { dataset, rows, sections }: ComparisonTableFragment,
+  { dataset, task, rows, sections }: ComparisonTableFragment,
 ): string {
   const body = sectionRows(sections, (cell) => {
     const summary = metrics.find(
@@ -35,7 +40,7 @@ export function seedsText(
     return `${formatValue(mean)} ± ${formatValue(sd)}${seeds < versions.length ? ` (${plural(seeds, 'seed')})` : ''}`;
   });
   return [
-    `${versions.join(', ')} on ${dataset.reference}, test split, ${plural(rows, 'row')}. Mean ± sd over the seeds.\n${table(body)}`,
+    `${versions.join(', ')} on ${dataset.reference}, test split, ${plural(rows, rowNoun(task))}. Mean ± sd over the seeds.\n${table(body)}`,
     explanationsText(metrics.map((metric) => ({ ...metric, value: metric.mean }))),
   ]
     .filter(Boolean)

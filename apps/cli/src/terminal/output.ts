@@ -3,6 +3,10 @@ export function print(options: { json?: true }, value: unknown, text: () => stri
   console.log(options.json ? JSON.stringify(value, null, 2) : text());
 }
 
+export function warn(warnings: string[]): void {
+  for (const warning of warnings) console.error(table([[`warning: ${warning}`]]));
+}
+
 /** Lines up cells in columns. A row with one cell is a heading, and sets no width. */
 export function table(rows: string[][]): string {
   // A cell may come from a user's file, and must not steer the terminal.

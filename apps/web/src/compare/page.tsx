@@ -1,11 +1,12 @@
 'use client';
 
-import { ComparisonWithCurvesDocument } from '@credence/client';
+import { ComparisonWithCurvesDocument, rowNoun } from '@credence/client';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 
 import { useProject, useQuery } from '../shell/api.ts';
 import { Notice, Pending } from '../shell/states.tsx';
+import { Depths } from './depths.tsx';
 import { Examples } from './examples.tsx';
 import { Histograms } from './histograms.tsx';
 import { MetricTable } from './metric-table.tsx';
@@ -24,7 +25,7 @@ export function ComparePage(): ReactNode {
     return <Notice title="Nothing to compare">Tick some versions on the Models page.</Notice>;
   if (!data) return <Pending error={error} />;
 
-  const { dataset, split, rows, warnings, entries, sections } = data.comparison;
+  const { dataset, task, split, rows, warnings, entries, sections } = data.comparison;
   return (
     <div className="space-y-6">
       <div>
@@ -33,7 +34,8 @@ export function ComparePage(): ReactNode {
         </h1>
         <p className="mt-1 text-sm text-muted">
           On {rows.toLocaleString('en-US')}{' '}
-          {split === 'test' ? 'test rows' : 'rows, from every split,'} of {dataset.reference}
+          {split === 'test' ? `test ${rowNoun(task)}s` : `${rowNoun(task)}s, from every split,`} of{' '}
+          {dataset.reference}
         </p>
       </div>
       {warnings.map((warning) => (
@@ -42,7 +44,8 @@ export function ComparePage(): ReactNode {
         </p>
       ))}
       <Examples entries={entries} />
-      <RiskCoverage entries={entries} />
+      <Depths entries={entries} />
+      <RiskCoverage entries={entries} task={task} />
       {sections.map(({ ood }) => ood && <Histograms key={ood} ood={ood} entries={entries} />)}
       <MetricTable entries={entries} sections={sections} />
     </div>

@@ -1,6 +1,6 @@
 'use client';
 
-import { comparePath, ModelsDocument } from '@credence/client';
+import { comparePath, ModelsDocument, type Task } from '@credence/client';
 import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 
@@ -14,7 +14,7 @@ export function ModelsPage(): ReactNode {
 }
 
 function Models({ project }: { project: string }): ReactNode {
-  const [chosen, setChosen] = useState<string[]>([]);
+  const [ticked, setTicked] = useState<{ version: string; task: Task }[]>([]);
   const { data, error } = useQuery(ModelsDocument, { project });
   if (!data) return <Pending error={error} />;
   if (data.models.nodes.length === 0) {
@@ -27,9 +27,12 @@ function Models({ project }: { project: string }): ReactNode {
       </Notice>
     );
   }
-  const toggle = (version: string): void =>
-    setChosen(
-      chosen.includes(version) ? chosen.filter((each) => each !== version) : [...chosen, version],
+  const chosen = ticked.map(({ version }) => version);
+  const toggle: Selection['toggle'] = (version, task) =>
+    setTicked(
+      chosen.includes(version)
+        ? ticked.filter((each) => each.version !== version)
+        : [...ticked, { version, task }],
     );
 
   return (
@@ -47,7 +50,7 @@ function Models({ project }: { project: string }): ReactNode {
           </Link>
         )}
       </div>
-      <ModelList project={project} selection={{ chosen, toggle }} />
+      <ModelList project={project} selection={{ chosen, task: ticked[0]?.task, toggle }} />
     </div>
   );
 }

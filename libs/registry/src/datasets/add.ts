@@ -1,16 +1,9 @@
-import {
-  badInput,
-  checkName,
-  CredenceError,
-  datasetOptions,
-  heldOutName,
-  notFound,
-} from '@credence/contracts';
+import { badInput, checkName, datasetOptions, heldOutName } from '@credence/contracts';
 import { z } from 'zod';
 
 import { authorize, type Caller } from '../access/caller.ts';
-import { Prisma, type Run } from '../generated/client.ts';
-import { submitRun } from '../runs/submit.ts';
+import type { Run } from '../generated/client.ts';
+import { submitWithUpload } from './uploads.ts';
 
 export interface DatasetRequest {
   project: string;
@@ -27,22 +20,5 @@ export async function addDataset(caller: Caller, request: DatasetRequest): Promi
   if (!parsed.success) throw badInput(z.prettifyError(parsed.error));
   const options = parsed.data;
   if (options.holdOut.length > 0) checkName(heldOutName(target));
-
-  const upload = await caller.registry.db.upload.findFirst({
-    where: { id: request.uploadId, projectId },
-  });
-  if (!upload) throw notFound('There is no such upload in this project. Upload the file again.');
-  try {
-    return await submitRun(caller, {
-      projectId,
-      kind: 'INGEST',
-      target,
-      options,
-      uploadId: upload.id,
-    });
-  } catch (error) {
-    if (!(error instanceof Prisma.PrismaClientKnownRequestError && error.code === 'P2002'))
-      throw error;
-    throw new CredenceError('CONFLICT', 'That upload has been used. Upload the file again.');
-  }
+  return submitWithUpload(caller, request.uploadId, { projectId, kind: 'INGEST', target, options });
 }

@@ -1,15 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import type { Readable } from 'node:stream';
 
-import { badInput, checkUploadSize } from '@credence/contracts';
+import { badInput, checkUploadSize, CredenceError, notFound } from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
-import type { Upload } from '../generated/client.ts';
+import { Prisma, type Run, type Upload } from '../generated/client.ts';
 import type { Registry } from '../registry.ts';
+import { submitRun, type RunData } from '../runs/submit.ts';
 
 const UNUSED_LIFETIME_MS = 24 * 3600 * 1000;
 
-/** Streams a file into the inbox, where it waits for `addDataset`. */
+/** Streams a file into the inbox, where it waits for a run. */
 export async function receiveUpload(
   caller: Caller,
   project: string,
@@ -23,6 +24,21 @@ export async function receiveUpload(
   const id = randomUUID();
   const sha256 = await inbox.receive(id, body, bytes);
   return db.upload.create({ data: { id, projectId, sha256, bytes } });
+}
+
+/** Queues a run that reads an upload. Each upload serves one run. */
+export async function submitWithUpload(caller: Caller, id: string, run: RunData): Promise<Run> {
+  const upload = await caller.registry.db.upload.findFirst({
+    where: { id, projectId: run.projectId },
+  });
+  if (!upload) throw notFound('There is no such upload in this project. Upload the file again.');
+  try {
+    return await submitRun(caller, { ...run, uploadId: id });
+  } catch (error) {
+    if (!(error instanceof Prisma.PrismaClientKnownRequestError && error.code === 'P2002'))
+      throw error;
+    throw new CredenceError('CONFLICT', 'That upload has been used. Upload the file again.');
+  }
 }
 
 /** Removes the uploads whose run has ended, and those that no run asked for within a day. */

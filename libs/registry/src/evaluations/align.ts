@@ -1,4 +1,10 @@
-import { isShift, type Manifest, type Metric, type OperatingPoint } from '@credence/contracts';
+import {
+  isShift,
+  type Manifest,
+  type Metric,
+  type OperatingPoint,
+  type Task,
+} from '@credence/contracts';
 import { METRICS, type MetricDefinition, type MetricName } from '@credence/metrics';
 
 /** It has a cell for each version. */
@@ -22,6 +28,7 @@ const percent = (share: number): string => `${Number((100 * share).toPrecision(1
  */
 export function alignMetrics(
   entries: Scored[],
+  task: Task,
   point: OperatingPoint | undefined,
 ): ComparisonSection[] {
   const row = (
@@ -42,7 +49,7 @@ export function alignMetrics(
     title,
     ood,
     rows: Object.entries(METRICS).flatMap(([name, definition]) =>
-      definition.group === group ? row(name, ood, scoreOf) : [],
+      definition.group === group && definition.tasks.includes(task) ? row(name, ood, scoreOf) : [],
     ),
   });
   const all = entries.flatMap(({ metrics }) => metrics);
@@ -75,7 +82,7 @@ export function alignMetrics(
     { title: 'Finding a perturbed column', ood: null, rows: explanations },
     section(
       point
-        ? `At ${percent(1 - point.alpha)} coverage and ${percent(point.falseAlarmRate)} false alarms`
+        ? `At ${METRICS.coverage.tasks.includes(task) ? `${percent(1 - point.alpha)} coverage and ` : ''}${percent(point.falseAlarmRate)} false alarms`
         : "At each version's own rates",
       'operating-point',
       byOod,

@@ -3,15 +3,18 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   badInput,
   curves,
+  depth,
   formatReference,
   LIMITS,
   manifest,
   operatingPoint,
   plural,
   type Curves,
+  type Depth,
   type EvaluatedSplit,
   type Metric,
   type OperatingPoint,
+  type Task,
 } from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
@@ -38,10 +41,12 @@ export interface ComparisonEntry {
   fittedRows: number;
   metrics: Metric[];
   curves: Curves;
+  depths: Depth[];
 }
 
 export interface Comparison {
   datasetVersionId: string;
+  task: Task;
   split: EvaluatedSplit;
   rows: number;
   entries: ComparisonEntry[];
@@ -65,6 +70,7 @@ export async function compareVersions(
     request.versions.map((each) => getModelVersion(caller, project, each)),
   );
   const versions = [...new Map(named.map((version) => [version.id, version])).values()];
+  const task = commonTask(versions);
   const dataset = request.dataset
     ? await getDatasetVersion(caller, project, request.dataset)
     : undefined;
@@ -92,24 +98,36 @@ export async function compareVersions(
       ({ version, fittedRows }) =>
         `${referenceOf(version)} was fitted on ${fittedRows.toLocaleString('en-US')} of these ${plural(rows, 'row')}, which flatters it.`,
     );
+  for (const warning of new Set(entries.flatMap(({ evaluation }) => evaluation.warnings))) {
+    const whose = entries.filter(({ evaluation }) => evaluation.warnings.includes(warning));
+    warnings.push(`${whose.map(({ version }) => referenceOf(version)).join(', ')}: ${warning}`);
+  }
   const point = entries[0]!.operatingPoint;
   const alike = entries.every((entry) => isDeepStrictEqual(entry.operatingPoint, point));
   if (!alike)
     warnings.push(
-      'The versions were last evaluated at different false-alarm rates or alphas, so their verdicts and conformal sets do not compare.',
+      'The versions were last evaluated at different false-alarm rates or alphas, so their verdicts and conformal sets or intervals do not compare.',
     );
   return {
     datasetVersionId,
+    task,
     split,
     rows,
     entries,
-    sections: alignMetrics(entries, alike ? point : undefined),
+    sections: alignMetrics(entries, task, alike ? point : undefined),
     warnings,
   };
 }
 
 const referenceOf = ({ model, number }: NamedModelVersion): string =>
   formatReference(model.name, number);
+
+function commonTask(versions: NamedModelVersion[]): Task {
+  const byTask = Map.groupBy(versions, (version) => manifest.parse(version.manifest).task);
+  if (byTask.size === 1) return [...byTask.keys()][0]!;
+  const kinds = Array.from(byTask, ([task, [first]]) => `${referenceOf(first!)} does ${task}`);
+  throw badInput(`${kinds.join(', and ')}. Only versions of one task can be compared.`);
+}
 
 /** Of the sets of rows that every version has been measured on, the oldest, preferring unseen rows. */
 function chooseCommon(
@@ -146,6 +164,8 @@ function merge(version: NamedModelVersion, evaluations: Measured[]): ComparisonE
     operatingPoint: operatingPoint.parse(evaluation.operatingPoint),
     fittedRows: evaluations[0]!.fittedRows,
     metrics: newest(current),
+    // Only the run that made the version can have swept.
+    depths: depth.array().parse(evaluations[0]!.depths),
     curves: { ...drawn.at(-1)!, histograms: newest(drawn.flatMap(({ histograms }) => histograms)) },
   };
 }

@@ -1,22 +1,24 @@
 import { formatReference, type EvaluationSummary } from '@credence/contracts';
 
 import { audit } from '../audit/events.ts';
-import type { ModelVersion, Run } from '../generated/client.ts';
+import type { Evaluation, ModelVersion, Run } from '../generated/client.ts';
 import type { Transaction } from '../storage/database.ts';
-import type { StoredObject } from '../storage/objects.ts';
+
+/** The hashes of an evaluation's stored objects. */
+export type EvaluationFiles = Pick<Evaluation, 'sha256' | 'mapsSha256'>;
 
 export async function registerEvaluation(
   tx: Transaction,
   run: Run,
   version: ModelVersion,
-  { sha256 }: StoredObject,
+  files: EvaluationFiles,
   { metrics, examples, thresholds, ...summary }: EvaluationSummary,
 ): Promise<void> {
   await tx.evaluation.create({
     data: {
       ...summary,
       ...(thresholds && { thresholds }),
-      sha256,
+      ...files,
       runId: run.id,
       modelVersionId: version.id,
       datasetVersionId: run.datasetVersionId!,
@@ -30,7 +32,7 @@ export async function registerEvaluation(
     },
   });
   await audit(tx, run, 'evaluation.create', formatReference(run.target, version.number), {
-    sha256,
+    sha256: files.sha256,
     run: run.id,
   });
 }

@@ -1,16 +1,9 @@
-import {
-  badInput,
-  checkReadable,
-  manifest,
-  matchLabel,
-  profile,
-  type EvaluatedSplit,
-} from '@credence/contracts';
+import { badInput, checkMeasurable, manifest, type EvaluatedSplit } from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
 import { asStoredTable, getDatasetVersion } from '../datasets/versions.ts';
 import type { Run } from '../generated/client.ts';
-import { getModelVersion } from '../models/versions.ts';
+import { getModelVersion, profileOf } from '../models/versions.ts';
 import { submitRun } from '../runs/submit.ts';
 import { resolveOodSets } from './ood.ts';
 import { checkRates, type Rates } from './rates.ts';
@@ -30,11 +23,11 @@ export async function evaluateVersion(caller: Caller, request: EvaluationRequest
   const dataset = await getDatasetVersion(caller, project, request.dataset);
   const trainedOn = await caller.registry.db.datasetVersion.findUniqueOrThrow({
     where: { id: version.datasetVersionId },
+    include: { dataset: true },
   });
-  const familiar = profile.parse(trainedOn.profile);
+  const familiar = profileOf(manifest.parse(version.manifest), asStoredTable(trainedOn));
   const table = asStoredTable(dataset);
-  checkReadable(table, familiar);
-  matchLabel(manifest.parse(version.manifest).label, table);
+  checkMeasurable(table, familiar);
   if (split === 'test' && table.profile.splits.test === 0) {
     throw badInput(`${table.reference} is too small to have a test split. Use --split all.`);
   }

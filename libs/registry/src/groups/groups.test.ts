@@ -98,7 +98,7 @@ describe('a search', () => {
   });
 
   test('tries a whole grid, or different random points, spread over the scale of a range', () => {
-    const method = findMethod('reconstruction-net');
+    const method = findMethod('reconstruction-net', { task: 'classification', base: false });
     const space = { beta: [1, 2], hidden: ['8', '8,4'] };
     expect(planTrials(method, space, null, 0)).toEqual(
       [1, 2].flatMap((beta) => ['8', '8,4'].map((hidden) => ({ beta, hidden }))),

@@ -37,7 +37,10 @@ test.each([
   [{ dataset: 'patients@9' }, 'The latest version is patients@1'],
   [{ dataset: 'far' }, 'far@1 has no labels'],
   [{ dataset: 'tiny' }, 'tiny@1 is too small to train on'],
-  [{ dataset: 'amounts' }, 'amounts@1 is for regression'],
+  [
+    { dataset: 'amounts', method: 'softmax' },
+    'is for regression, and softmax does only classification',
+  ],
   [{ model: 'a/b' }, 'not a valid name'],
   [{ method: 'magic' }, 'There is no method "magic"'],
   [{ method: 'softmax', options: { beta: 1 } }, 'softmax has no option "beta"'],
@@ -46,7 +49,10 @@ test.each([
   [{ ood: ['pictures'] }, 'pictures@1 holds images, but the model reads a table'],
   [{ preset: 'constructor' }, 'has no preset "constructor". Its presets are: paper.'],
   [{ method: 'knn' }, 'Name one with --base'],
-  [{ base: 'risk' }, 'reconstruction-net trains a new network, so it takes no base'],
+  [
+    { base: 'risk', method: 'reconstruction-net' },
+    'reconstruction-net trains a new network, so it takes no base',
+  ],
   [{ falseAlarmRate: 5 }, 'The false-alarm rate is a share between 0 and 1'],
 ])('training with %j is refused, and writes nothing', async (request, message) => {
   const written = async () => [await registry.db.run.count(), await registry.db.auditEvent.count()];

@@ -11,6 +11,7 @@ export async function registerModelVersion(
   run: Run,
   bundle: StoredObject,
   manifest: Manifest,
+  sourceSha256?: string,
 ): Promise<ModelVersion> {
   const { projectId, target: name, createdById } = run;
   const { id: modelId, lastNumber: number } = await tx.model.upsert({
@@ -21,6 +22,7 @@ export async function registerModelVersion(
   await audit(tx, run, 'modelVersion.create', formatReference(name, number), {
     sha256: bundle.sha256,
     run: run.id,
+    sourceSha256,
   });
   return tx.modelVersion.create({
     data: {
@@ -29,6 +31,7 @@ export async function registerModelVersion(
       ...bundle,
       method: manifest.method,
       manifest,
+      sourceSha256,
       datasetVersionId: run.datasetVersionId!,
       baseId: run.baseId,
       runId: run.id,

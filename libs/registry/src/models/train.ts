@@ -1,15 +1,17 @@
 import {
   badInput,
-  catalogue,
   checkName,
+  defaultMethodFor,
   findMethod,
-  plural,
+  manifest,
   presetOptions,
+  quote,
+  quoteAll,
   resolveOptions,
-  SPLITS,
+  type Manifest,
   type MethodEntry,
   type MethodOptions,
-  type StoredTable,
+  type Task,
 } from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
@@ -22,7 +24,10 @@ import { resolveOodSets } from '../evaluations/ood.ts';
 import { checkRates, type Rates } from '../evaluations/rates.ts';
 import type { Run } from '../generated/client.ts';
 import { submitRun, type RunData } from '../runs/submit.ts';
-import { getModelVersion } from './versions.ts';
+import { checkFittable } from './fittable.ts';
+import { getModelVersion, profileOf } from './versions.ts';
+
+const MOST_LAYERS_NAMED = 200;
 
 export interface TrainingRequest extends Rates {
   project: string;
@@ -38,6 +43,7 @@ export interface TrainingRequest extends Rates {
 
 export interface TrainingPlan {
   run: RunData;
+  task: Task;
   method: MethodEntry;
   /** The run's options with some changed, all checked. */
   optionsWith: (changes: Record<string, unknown>) => MethodOptions;
@@ -54,18 +60,27 @@ export async function planTraining(
 ): Promise<TrainingPlan> {
   const projectId = authorize(caller, request.project, 'write');
   const target = checkName(request.model);
-  const method = findMethod(request.method ?? catalogue.defaultMethod);
   const dataset = await getDatasetVersion(caller, request.project, request.dataset);
   const table = asStoredTable(dataset);
+  const task = checkFittable(table);
+  const form = { task, base: Boolean(request.base) };
+  const method = findMethod(request.method ?? defaultMethodFor(task, form.base), form);
+  const base = request.base
+    ? await resolveBase(caller, request.project, request.base, dataset)
+    : null;
   const preset = request.preset
     ? presetOptions(method, request.preset, table.profile.images ? 'images' : 'tables')
     : {};
-  const optionsWith: TrainingPlan['optionsWith'] = (changes) =>
-    resolveOptions(method, { ...preset, ...request.options, ...changes });
+  const optionsWith: TrainingPlan['optionsWith'] = (changes) => {
+    const options = resolveOptions(method, { ...preset, ...request.options, ...changes });
+    if (base) checkLayer(options, base.reference, base.manifest);
+    return options;
+  };
   const options = optionsWith({});
-  checkTrainable(table, method);
+  const familiar = base ? profileOf(base.manifest, table) : table.profile;
 
   return {
+    task,
     method,
     optionsWith,
     run: {
@@ -78,50 +93,37 @@ export async function planTraining(
       split: 'test',
       operatingPoint: checkRates(request),
       datasetVersionId: dataset.id,
-      baseId: await resolveBase(caller, request, method, dataset),
-      oodSets: { connect: await resolveOodSets(caller, request, table.profile, [dataset.id]) },
+      baseId: base?.id ?? null,
+      oodSets: { connect: await resolveOodSets(caller, request, familiar, [dataset.id]) },
     },
   };
 }
 
 async function resolveBase(
   caller: Caller,
-  { project, base }: TrainingRequest,
-  method: MethodEntry,
-  dataset: NamedDatasetVersion,
-): Promise<string | null> {
-  if (!method.needsBase) {
-    if (!base) return null;
-    const takers = catalogue.methods.filter(({ needsBase }) => needsBase).map(({ name }) => name);
-    throw badInput(
-      `${method.name} trains a new network, so it takes no base. These methods do: ${takers.join(', ')}.`,
-    );
-  }
-  if (!base) throw badInput(`${method.name} is fitted on top of a version. Name one with --base.`);
-  const { id, datasetVersionId } = await getModelVersion(caller, project, base);
-  if (datasetVersionId === dataset.id) return id;
+  project: string,
+  reference: string,
+  { id }: NamedDatasetVersion,
+): Promise<{ id: string; reference: string; manifest: Manifest }> {
+  const base = await getModelVersion(caller, project, reference);
+  if (base.datasetVersionId === id)
+    return { id: base.id, reference, manifest: manifest.parse(base.manifest) };
   // Other data's calibration rows could be rows that the base was trained on.
   const own = await caller.registry.db.datasetVersion.findUniqueOrThrow({
-    where: { id: datasetVersionId },
+    where: { id: base.datasetVersionId },
     include: { dataset: true },
   });
   throw badInput(
-    `${base} was trained on ${asStoredTable(own).reference}. Fit ${method.name} on that dataset version too.`,
+    `${reference} was trained on ${asStoredTable(own).reference}. Build on it with that dataset version too.`,
   );
 }
 
-function checkTrainable({ reference, profile }: StoredTable, method: MethodEntry): void {
-  if (profile.task === null)
-    throw badInput(`${reference} has no labels. Add it again with --label.`);
-  if (!method.tasks.includes(profile.task)) {
-    throw badInput(
-      `${reference} is for ${profile.task}, and ${method.name} does only ${method.tasks.join(' and ')}. If its labels are classes, add it again with --task classification.`,
-    );
-  }
-  const empty = SPLITS.find((split) => profile.splits[split] === 0);
-  if (empty) {
-    throw badInput(
-      `${reference} is too small to train on: its ${plural(profile.rows, 'row')} leave the ${empty} split empty. Add about 10 rows of each class.`,
-    );
-  }
+/** Older versions list no cuts, which leaves it to the job. */
+function checkLayer({ layer }: MethodOptions, reference: string, { cuts }: Manifest): void {
+  const names = cuts.map(({ name }) => name);
+  if (typeof layer !== 'string' || names.length === 0 || ['auto', 'all', ...names].includes(layer))
+    return;
+  throw badInput(
+    `${reference} cannot be cut at ${quote(layer)}. Give auto, all, or one of ${quoteAll(names, MOST_LAYERS_NAMED)}.`,
+  );
 }

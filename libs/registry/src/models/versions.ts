@@ -1,4 +1,10 @@
-import { parseReference } from '@credence/contracts';
+import {
+  parseReference,
+  profileReadBy,
+  type Manifest,
+  type NamedProfile,
+  type Profile,
+} from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
 import type { Model, ModelVersion } from '../generated/client.ts';
@@ -31,6 +37,10 @@ export async function getModelVersion(
   if (version) return version;
   throw noSuchVersion('model', reference, await db.model.findMany({ where: { projectId } }));
 }
+
+/** A version's training data, in which the features are the columns that it reads. */
+export const profileOf = (manifest: Manifest, trainedOn: NamedProfile): Profile =>
+  profileReadBy((manifest.bases[0] ?? manifest).options, trainedOn);
 
 export function listModels(
   caller: Caller,

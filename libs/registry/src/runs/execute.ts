@@ -1,30 +1,31 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
 import {
-  DEFAULT_OPERATING_POINT,
-  formatReference,
-  methodOptions,
-  operatingPoint,
+  importOptions,
   OUTPUT_FILES,
-  type EvaluateJob,
-  type Fitting,
-  type StoredTable,
+  type EvaluationSummary,
+  type Manifest,
 } from '@credence/contracts';
 
 import { ingest } from '../datasets/ingest.ts';
-import { registerEvaluation } from '../evaluations/register.ts';
+import { registerEvaluation, type EvaluationFiles } from '../evaluations/register.ts';
 import { decideSearches } from '../groups/decide.ts';
 import { registerModelVersion } from '../models/register.ts';
-import type { NamedModelVersion } from '../models/versions.ts';
 import type { Attempt } from './attempt.ts';
-import { fetchTables, store, type Workshop } from './workshop.ts';
+import { fetchBundle, fetchDataset, fetchFitting, fetchMeasuring } from './inputs.ts';
+import { store, type Workshop } from './workshop.ts';
 
 /** Fetches a run's inputs, has its job done, stores the outputs, and only then registers them. */
 export function executeRun(attempt: Attempt, workshop: Workshop): Promise<void> {
-  return { INGEST: ingest, TRIAL: trial, TRAIN: train, EVALUATE: evaluate }[attempt.run.kind](
-    attempt,
-    workshop,
-  );
+  const kinds = {
+    INGEST: ingest,
+    TRIAL: trial,
+    TRAIN: train,
+    IMPORT: importUpload,
+    EVALUATE: evaluate,
+  };
+  return kinds[attempt.run.kind](attempt, workshop);
 }
 
 async function trial(attempt: Attempt, workshop: Workshop): Promise<void> {
@@ -43,17 +44,44 @@ async function trial(attempt: Attempt, workshop: Workshop): Promise<void> {
 }
 
 async function train(attempt: Attempt, workshop: Workshop): Promise<void> {
-  const { run } = attempt;
-  const { manifest, evaluation } = await workshop.perform({
+  const made = await workshop.perform({
     kind: 'train',
     ...(await fetchFitting(attempt, workshop)),
     ...(await fetchMeasuring(attempt, workshop)),
   });
+  await finishVersion(attempt, workshop, made);
+}
+
+async function importUpload(attempt: Attempt, workshop: Workshop): Promise<void> {
+  const {
+    run,
+    registry: { db, inbox },
+  } = attempt;
+  const upload = await db.upload.findUniqueOrThrow({ where: { id: run.uploadId! } });
+  await inbox.fetch(upload, join(workshop.folder, upload.sha256));
+  const made = await workshop.perform({
+    kind: 'import',
+    file: upload.sha256,
+    options: importOptions.parse(run.options),
+    dataset: await fetchDataset(attempt, workshop, run.datasetVersionId!),
+    ...(await fetchMeasuring(attempt, workshop)),
+  });
+  await using source = inbox.stage(upload);
+  await finishVersion(attempt, workshop, made, (await source.commit()).sha256);
+}
+
+async function finishVersion(
+  attempt: Attempt,
+  workshop: Workshop,
+  { manifest, evaluation }: { manifest: Manifest; evaluation: EvaluationSummary },
+  sourceSha256?: string,
+): Promise<void> {
+  const { run } = attempt;
   const bundle = await store(attempt, workshop, OUTPUT_FILES.bundle);
-  const predictions = await store(attempt, workshop, OUTPUT_FILES.predictions);
+  const files = await storeEvaluation(attempt, workshop);
   await attempt.succeed(async (tx) => {
-    const version = await registerModelVersion(tx, run, bundle, manifest);
-    await registerEvaluation(tx, run, version, predictions, evaluation);
+    const version = await registerModelVersion(tx, run, bundle, manifest, sourceSha256);
+    await registerEvaluation(tx, run, version, files, evaluation);
     return { modelVersionId: version.id };
   });
 }
@@ -69,56 +97,19 @@ async function evaluate(attempt: Attempt, workshop: Workshop): Promise<void> {
     split: run.split!,
     ...(await fetchMeasuring(attempt, workshop)),
   });
-  const predictions = await store(attempt, workshop, OUTPUT_FILES.predictions);
+  const files = await storeEvaluation(attempt, workshop);
   await attempt.succeed(async (tx) => {
-    await registerEvaluation(tx, run, version, predictions, evaluation);
+    await registerEvaluation(tx, run, version, files, evaluation);
     return { modelVersionId: version.id };
   });
 }
 
-async function fetchBundle(
-  { registry: { db, objects } }: Attempt,
-  { folder }: Workshop,
-  id: string,
-): Promise<NamedModelVersion> {
-  const version = await db.modelVersion.findUniqueOrThrow({
-    where: { id },
-    include: { model: true },
-  });
-  await objects.fetchFile(version.sha256, join(folder, version.sha256));
-  return version;
-}
-
-const fetchDataset = async (
-  attempt: Attempt,
-  workshop: Workshop,
-  id: string,
-): Promise<StoredTable> => (await fetchTables(attempt, workshop, { id }, { withPixels: true }))[0]!;
-
-async function fetchFitting(attempt: Attempt, workshop: Workshop): Promise<Fitting> {
-  const { method, options, seed, datasetVersionId, baseId } = attempt.run;
-  const base = baseId === null ? null : await fetchBundle(attempt, workshop, baseId);
+async function storeEvaluation(attempt: Attempt, workshop: Workshop): Promise<EvaluationFiles> {
+  const { predictions, maps } = OUTPUT_FILES;
+  const hashOf = async (file: string): Promise<string> =>
+    (await store(attempt, workshop, file)).sha256;
   return {
-    method: method!,
-    options: methodOptions.parse(options),
-    seed: seed!,
-    dataset: await fetchDataset(attempt, workshop, datasetVersionId!),
-    base: base && { reference: formatReference(base.model.name, base.number), bundle: base.sha256 },
-  };
-}
-
-async function fetchMeasuring(
-  attempt: Attempt,
-  workshop: Workshop,
-): Promise<Pick<EvaluateJob, 'ood' | 'operatingPoint'>> {
-  const { run } = attempt;
-  return {
-    ood: await fetchTables(
-      attempt,
-      workshop,
-      { oodRuns: { some: { id: run.id } } },
-      { withPixels: true },
-    ),
-    operatingPoint: operatingPoint.parse(run.operatingPoint ?? DEFAULT_OPERATING_POINT),
+    sha256: await hashOf(predictions),
+    mapsSha256: existsSync(join(workshop.folder, maps)) ? await hashOf(maps) : null,
   };
 }

@@ -104,12 +104,19 @@ export class ObjectStore {
     };
   }
 
-  /** Fetches an object to a file, and fails unless its bytes have the hash on record. */
-  async fetchFile(sha256: string, path: string, key = contentKey(sha256)): Promise<void> {
+  /** An object's bytes, which end in a failure unless they have the hash on record. */
+  async read(sha256: string, key = contentKey(sha256)): Promise<AsyncIterable<Buffer>> {
     const source = await this.client.getObject(this.bucket, key).catch((error: unknown) => {
       throw hasCode(error, 'NoSuchKey') ? corrupt(sha256, 'is missing') : error;
     });
-    await pipeline(checked(source, sha256), createWriteStream(path, { highWaterMark: 2 ** 20 }));
+    return checked(source, sha256);
+  }
+
+  async fetchFile(sha256: string, path: string, key?: string): Promise<void> {
+    await pipeline(
+      await this.read(sha256, key),
+      createWriteStream(path, { highWaterMark: 2 ** 20 }),
+    );
   }
 
   async copy(from: string, to: string): Promise<void> {
