@@ -27,7 +27,7 @@ const short = (value: number): number => Number(value.toPrecision(3));
 function advise(finding: string, { manifest, preprocessing }: Fitted): string[] {
   const options = [
     preprocessing.image
-      ? 'scale (255 is the usual one), mean and std for its pixels'
+      ? 'scale (255 is the usual one), mean, std and channels for its pixels'
       : 'columns for the order of its inputs, and scale, mean and std for their units',
     ...(manifest.task === 'classification' ? ['classes for the order of its outputs'] : []),
   ];
