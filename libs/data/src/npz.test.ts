@@ -13,11 +13,9 @@ test('a file of arrays stops at its limit, and still opens', () => {
   const bytes = { shape: [3], values: Uint8Array.of(1, 2, 3) };
   {
     using file = createNpz(path, 16);
-    expect([{ floats, bytes }, { more: floats }, { less: bytes }].map(file.add)).toEqual([
-      true,
-      false,
-      false,
-    ]);
+    expect(
+      [{ floats, bytes }, { more: floats }, { less: bytes }].map((each) => file.add(each)),
+    ).toEqual([true, false, false]);
   }
   const arrays = Object.entries(unzipSync(readFileSync(path))).map(([name, content]) => {
     const { shape, data } = parse(new Uint8Array(content).buffer);

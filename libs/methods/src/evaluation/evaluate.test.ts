@@ -149,7 +149,9 @@ describe('super-resolution', async () => {
     expect(value('ood_auroc')).toBe(0.5);
     expect(warnings).toHaveLength(1);
     expect(Object.keys(unzipSync(readFileSync(join(folder, 'maps.npz'))))).toEqual(
-      stored.flatMap(({ maps }) => [`${maps}_prediction.npy`, `${maps}_score_variance.npy`]),
+      stored.flatMap(({ maps }) =>
+        ['prediction', 'score_variance'].map((name) => `${String(maps)}_${name}.npy`),
+      ),
     );
     expect(examples.map(({ title }) => title)).toEqual(['At random', 'From other@1']);
     expect(examples[0].maps.map(({ name }) => name)).toEqual(['prediction', 'error', 'variance']);
