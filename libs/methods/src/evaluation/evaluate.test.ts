@@ -167,8 +167,5 @@ describe('super-resolution', async () => {
     });
     expect(warnings[1]).toMatch(/dB below bicubic.*255 is the usual one/);
     expect(fittedRows).toBe(32);
-    await expect(
-      evaluated(bundle, dataset, { dataset: await ingest(zip(files)) }),
-    ).rejects.toMatchObject(refusal('was not added for super-resolution'));
   });
 });

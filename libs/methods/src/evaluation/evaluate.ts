@@ -1,11 +1,6 @@
 import { dirname } from 'node:path';
 
-import {
-  checkMeasurable,
-  SPLITS,
-  type EvaluateJob,
-  type EvaluationSummary,
-} from '@credence/contracts';
+import { SPLITS, type EvaluateJob, type EvaluationSummary } from '@credence/contracts';
 import { writePredictions, type PredictedSet } from '@credence/data';
 import { thresholdsOf, verdictsOf } from '@credence/metrics';
 
@@ -25,7 +20,6 @@ export async function evaluateBundle(
   { trainedOn, dataset, split, ood, operatingPoint }: Omit<EvaluateJob, 'kind' | 'bundle'>,
   target: string,
 ): Promise<EvaluationSummary> {
-  checkMeasurable(dataset, trainedOn.profile);
   const { classes, conditional } = bundle.manifest;
   const operation = operationOf(bundle, operatingPoint);
   using examiner = createExaminer(workbench, bundle);

@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 
-import { plural } from '@credence/contracts';
+import { OUTPUT_FILES, plural } from '@credence/contracts';
 import { createNpz, type NpzWriter } from '@credence/data';
 
 import type { Upscaled } from '../../upscaler.ts';
 
-const FILE = 'maps.npz';
 const MOST_GIB = 1;
 
 export const openMaps = (folder: string): NpzWriter =>
-  createNpz(join(folder, FILE), MOST_GIB * 2 ** 30);
+  createNpz(join(folder, OUTPUT_FILES.maps), MOST_GIB * 2 ** 30);
 
 /** Gives what the names of the image's arrays start with, or null if the file is full. */
 export function storeMaps(
@@ -34,6 +33,6 @@ export function storeMaps(
 export function warnOfFullFile(prefixes: (string | null)[]): string[] {
   if (!prefixes.includes(null)) return [];
   return [
-    `${FILE} holds the maps of only ${prefixes.indexOf(null)} of the ${plural(prefixes.length, 'image')}: it stops at ${MOST_GIB} GiB or 65,535 arrays. The metrics cover every image.`,
+    `${OUTPUT_FILES.maps} holds the maps of only ${prefixes.indexOf(null)} of the ${plural(prefixes.length, 'image')}: it stops at ${MOST_GIB} GiB or 65,535 arrays. The metrics cover every image.`,
   ];
 }
