@@ -4,6 +4,8 @@ import { ops } from '../ops/ops.ts';
 import { randomUniform } from '../ops/random.ts';
 import { tf } from '../tf.ts';
 import type { Layer } from './network.ts';
+import { resize } from './resize.ts';
+import { averagePool, convolve, maxPool, pad } from './windows.ts';
 
 /** What makes a pass part of a training step. Without it, dropout is off and batch norm is frozen. */
 export interface Training {
@@ -33,7 +35,7 @@ export function apply(
     case 'denseStack':
       return denseStack(input, part('kernel'), part('bias'));
     case 'conv': {
-      const product = tf.conv2d(image, part('kernel') as Tensor4D, layer.stride, 'same');
+      const product = convolve(image, part('kernel') as Tensor4D, layer);
       return layer.bias ? ops.biasAdd(product, part('bias')) : product;
     }
     case 'affine':
@@ -74,7 +76,21 @@ export function apply(
       );
     }
     case 'maxPool':
-      return tf.maxPool(image, layer.size, layer.stride, 'same');
+      return maxPool(image, layer);
+    case 'averagePool':
+      return averagePool(image, layer);
+    case 'pad':
+      return pad(image, layer);
+    case 'resize':
+      return resize(image, layer);
+    case 'transpose':
+      return tf.transpose(input, [0, ...pastBatch(layer.order)]);
+    case 'pick':
+      return tf.gather(input, layer.indices, input.rank - 1);
+    case 'reduce':
+      return tf[layer.by](input, pastBatch(layer.axes), true);
+    case 'map':
+      return tf[layer.by](input);
     case 'globalAveragePool':
       return tf.div(tf.sum(image, [1, 2]), image.shape[1] * image.shape[2]);
     case 'flatten':
@@ -90,11 +106,16 @@ export function apply(
   }
 }
 
-const JOINS: Record<'add' | 'concat' | 'stack', (sources: Tensor[]) => Tensor> = {
-  add: (sources) => sources.reduce((sum, source) => tf.add(sum, source)),
-  concat: (sources) => tf.concat(sources, -1),
-  stack: (sources) => tf.stack(sources.map((source) => tf.transpose(flatten(source)))),
-};
+const pastBatch = (axes: number[]): number[] => axes.map((axis) => axis + 1);
+
+const JOINS: Record<Extract<Layer, { sources: string[] }>['kind'], (sources: Tensor[]) => Tensor> =
+  {
+    multiply: (sources) => sources.reduce((product, source) => tf.mul(product, source)),
+    maximum: (sources) => sources.reduce((most, source) => tf.maximum(most, source)),
+    add: (sources) => sources.reduce((sum, source) => tf.add(sum, source)),
+    concat: (sources) => tf.concat(sources, -1),
+    stack: (sources) => tf.stack(sources.map((source) => tf.transpose(flatten(source)))),
+  };
 
 /** [batch, ...] to [batch, values]. */
 export const flatten = (x: Tensor): Tensor => (x.rank === 2 ? x : tf.reshape(x, [x.shape[0], -1]));

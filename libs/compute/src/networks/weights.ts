@@ -2,7 +2,7 @@ import { LIMITS, pastLimit, type NamedArrays } from '@credence/contracts';
 import { uniformFloat32 } from 'pure-rand/distribution/uniformFloat32';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 
-import type { Layer, Network } from './network.ts';
+import { pair, type Layer, type Network } from './network.ts';
 
 /** A network with its weights, by `LAYER.PART`. Plain data: nothing here needs disposing of. */
 export interface Model {
@@ -43,11 +43,15 @@ function partsOf(layer: Layer): Record<string, Part> {
         kernel: { shape: [layer.members, units, inputs], spread },
         bias: { shape: [layer.members, units, 1], spread },
       };
-    case 'conv':
+    case 'conv': {
+      const [height, width] = pair(layer.size);
+      const groups = layer.groups ?? 1;
+      const within = spread / Math.sqrt((height * width) / groups);
       return {
-        kernel: { shape: [layer.size, layer.size, inputs, units], spread: spread / layer.size },
-        ...(layer.bias && { bias: { shape: [units], spread: spread / layer.size } }),
+        kernel: { shape: [height, width, inputs / groups, units], spread: within },
+        ...(layer.bias && { bias: { shape: [units], spread: within } }),
       };
+    }
     case 'convTranspose':
       return {
         kernel: { shape: [layer.size, layer.size, units, inputs], spread: spread / layer.size },

@@ -24,12 +24,48 @@ function spaceToDepth(x: Tensor, size: number): Tensor {
   return tf.reshape(tf.transpose(blocks, [0, 2, 1, 3]), [batch, height / size, width / size, -1]);
 }
 
+/** Adds the gradient of each mirrored border to the pixels that it copied. */
+function foldBorders(dy: Tensor, paddings: [number, number][], mode: string): Tensor {
+  const skipped = Number(mode === 'reflect');
+  return paddings.reduce((whole, [before, after], axis) => {
+    if (before + after === 0) return whole;
+    const length = whole.shape[axis]! - before - after;
+    const [first, inner, last] = tf.split(whole, [before, length, after], axis) as [
+      Tensor,
+      Tensor,
+      Tensor,
+    ];
+    const placed = (border: Tensor, start: number): Tensor =>
+      tf.pad(
+        tf.reverse(border, axis),
+        paddings.map((_, i) =>
+          i === axis ? [start, length - start - border.shape[axis]!] : [0, 0],
+        ),
+      );
+    return tf.addN([inner, placed(first, skipped), placed(last, length - skipped - after)]);
+  }, dy);
+}
+
 export function useGradients(): void {
-  // tfjs's own multiplies by an array of ones, which a trace would carry as a constant and a GPU would be sent.
+  // tfjs's own multiply by an array of ones, which a trace would carry as a constant and a GPU would be sent.
   replaceGradient({
     kernelName: 'Sum',
     inputsToSave: ['x'],
     gradFunc: (dy, [x], { axis }) => ({ x: () => spread(dy as Tensor, x!, axis as Axis) }),
+  });
+  replaceGradient({
+    kernelName: 'Mean',
+    inputsToSave: ['x'],
+    gradFunc: (dy, [x], { axis }) => ({
+      x: () => spread(tf.div(dy as Tensor, x!.size / (dy as Tensor).size), x!, axis as Axis),
+    }),
+  });
+  // tfjs's own drops the borders.
+  replaceGradient({
+    kernelName: 'MirrorPad',
+    gradFunc: (dy, _, { paddings, mode }) => ({
+      x: () => foldBorders(dy as Tensor, paddings as [number, number][], mode as string),
+    }),
   });
   tf.registerGradient({
     kernelName: 'DepthToSpace',

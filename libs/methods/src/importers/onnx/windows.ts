@@ -1,0 +1,107 @@
+import { add } from '../graph/arithmetic.ts';
+import { isSame, transposed, type Constant } from '../graph/arrays.ts';
+import type { Padding, Value } from '../graph/graph.ts';
+import { pad } from '../graph/images.ts';
+import { reshape } from '../graph/layout.ts';
+import { conv, convTranspose } from '../graph/products.ts';
+import { permute, shapeOf } from '../graph/views.ts';
+import { evenPadding, pool, spansOf, type Window } from '../graph/windows.ts';
+import { refuse } from '../refusals.ts';
+import type { Call, Operators } from './call.ts';
+
+/** Runs `fn` on the channels-last image. A sequence is an image one pixel high. */
+export function onImage({ x }: Call, fn: (image: Value) => Value): Value {
+  if (x.axes.length === 3) return permute(fn(permute(x, [1, 2, 0])), [2, 0, 1]);
+  if (x.axes.length !== 2) refuse('it is supported only in one or two dimensions');
+  const sequence = permute(x, [1, 0]);
+  const result = fn(reshape(sequence, [1, ...shapeOf(sequence)]));
+  return permute(reshape(result, shapeOf(result).slice(1)), [1, 0]);
+}
+
+const inTwo = (list: number[], filler: number): number[] =>
+  list.length === 1 ? [filler, ...list] : list;
+
+function windowOf({ attributes }: Call, kernel?: number[]): Window {
+  const size = inTwo(attributes.get<number[]>('kernel_shape', kernel), 1);
+  if (kernel && !isSame(size, kernel)) refuse('its kernel_shape is not that of its weights');
+  const [stride, dilation] = ['strides', 'dilations'].map((name) =>
+    inTwo(attributes.get<number[]>(name, [1]), 1),
+  ) as [number[], number[]];
+  const pads = attributes.get<number[]>('pads', [0, 0]);
+  const [before, after] = [pads.slice(0, pads.length / 2), pads.slice(pads.length / 2)].map(
+    (list) => inTwo(list, 0),
+  );
+  const mode = attributes.oneOf('auto_pad', 'NOTSET', '', 'VALID', 'SAME_UPPER', 'SAME_LOWER');
+  const window = { size, stride, dilation };
+  if (mode === 'SAME_UPPER') return window;
+  if (mode !== 'SAME_LOWER')
+    return { ...window, padding: [before![0]!, after![0]!, before![1]!, after![1]!] };
+  if (!isSame(stride, [1, 1])) refuse('auto_pad "SAME_LOWER" is not supported with a stride');
+  const [bottom, top, right, left] = evenPadding(spansOf(window));
+  return { ...window, padding: [top, bottom, left, right] };
+}
+
+/** The last two axes of ONNX's weights come first, and its first two swap. */
+function kernelOf(call: Call): Constant {
+  const { shape, values } = call.constant(1);
+  return transposed(
+    { shape: shape.length === 3 ? shape.toSpliced(2, 0, 1) : shape, values },
+    [2, 3, 1, 0],
+  );
+}
+
+const biased = (call: Call, image: Value): Value =>
+  call.inputs[2] ? add(image, call.constant(2)) : image;
+
+function pooled(call: Call, kind: 'maxPool' | 'averagePool', countsPadding: boolean): Value {
+  const { size, stride, dilation, padding } = windowOf(call);
+  if (!isSame(dilation!, [1, 1])) refuse('dilations are not supported');
+  const roundsUp = call.attributes.get('ceil_mode', 0);
+  if (!padding && countsPadding) refuse('count_include_pad is not supported with auto_pad');
+  return onImage(call, (image) => {
+    if (!padding) return pool(image, kind, { size, stride });
+    // Rounding up is more padding at the end, so long as each window still starts inside the image.
+    const uncounted = padding.map((amount, i) => {
+      const extra =
+        roundsUp && i % 2 ? Math.min(stride[i >> 1]! - 1, size[i >> 1]! - 1 - amount) : 0;
+      return (countsPadding ? 0 : amount) + extra;
+    }) as Padding;
+    return pool(countsPadding ? pad(image, padding) : image, kind, {
+      size,
+      stride,
+      padding: uncounted,
+    });
+  });
+}
+
+export const WINDOW_OPERATORS: Operators = {
+  Conv: (call) =>
+    onImage(call, (image) => {
+      const kernel = kernelOf(call);
+      const groups = call.attributes.get('group', 1);
+      return biased(
+        call,
+        conv(image, kernel, { ...windowOf(call, kernel.shape.slice(0, 2)), groups }),
+      );
+    }),
+  ConvTranspose: (call) =>
+    onImage(call, (image) => {
+      const kernel = kernelOf(call);
+      call.attributes.oneOf('group', 1);
+      call.attributes.oneOf('auto_pad', 'NOTSET', '', 'VALID', 'SAME_UPPER');
+      const { size, stride, dilation, padding } = windowOf(call, kernel.shape.slice(0, 2));
+      if (!isSame(dilation!, [1, 1])) refuse('dilations are not supported');
+      const extra = inTwo(call.attributes.get<number[]>('output_padding', [0]), 0);
+      const cut =
+        padding ??
+        evenPadding(size.map((side, i) => Math.max(side + extra[i]! - stride[i]!, 0) + 1));
+      const crop = cut.map((amount, i) => amount - (i % 2) * extra[i >> 1]!) as Padding;
+      return biased(call, convTranspose(image, kernel, stride, crop));
+    }),
+  MaxPool(call) {
+    call.attributes.ignore(/^storage_order$/);
+    return pooled(call, 'maxPool', false);
+  },
+  AveragePool: (call) =>
+    pooled(call, 'averagePool', call.attributes.get('count_include_pad', 0) === 1),
+};
