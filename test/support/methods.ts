@@ -1,9 +1,11 @@
 import { traced } from '@credence/compute';
 
-import { trainedMethod } from '../../libs/methods/src/catalogue.ts';
+import { postHocMethod, trainedMethod } from '../../libs/methods/src/catalogue.ts';
 import { settle } from '../../libs/methods/src/options.ts';
 import { createPredictor } from '../../libs/methods/src/predictor.ts';
+import { survey } from '../../libs/methods/src/survey.ts';
 import { fitNetwork } from '../../libs/methods/src/training/network.ts';
+import { fitPostHoc } from '../../libs/methods/src/training/post-hoc.ts';
 import { oneHot } from '../../libs/methods/src/training/samples.ts';
 import { samples } from './tensors.ts';
 
@@ -65,3 +67,26 @@ export function predictions(version, inputs, executor = traced) {
 }
 
 export const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+
+/** A post-hoc version on top of one of those. `rows` are [training, validation], with encoded targets. */
+export function onTop(
+  base,
+  name: string,
+  given = {},
+  { executor = traced, rows = undefined } = {},
+) {
+  const method = postHocMethod(name, base.manifest.task);
+  const shapes = survey(base);
+  const [training, validation] =
+    rows ?? [1, 2].map((seed) => oneHot(labelled(64, shapes.cuts[0].shape, seed), CLASSES));
+  const parsed = method.options.parse(given);
+  const options = method.settle?.(parsed, shapes, training.inputs.shape[0]) ?? parsed;
+  return fitPostHoc(method, options, {
+    executor,
+    base,
+    survey: shapes,
+    training,
+    validation,
+    seed: 1,
+  });
+}

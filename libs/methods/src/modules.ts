@@ -4,6 +4,7 @@ import { z } from 'zod';
 
 import { meanOf } from './mathematics/gaussians.ts';
 import type { Course } from './method.ts';
+import { ROWS_SHOWN, within } from './options.ts';
 import { statistics } from './post-hoc.ts';
 
 // For the methods that train a module on a frozen base.
@@ -36,8 +37,7 @@ export const blocksOption = z
   .default(1)
   .describe("The module's residual blocks.");
 
-/** About how many rows a default run shows the module, and how many pixels if they are maps. */
-const ROWS_SHOWN = 1_000_000;
+/** About how many pixels a default run shows a module that works on maps. */
 const PIXELS_SHOWN = 20_000_000;
 
 /** @param shape Of the largest row that the module reads or writes. */
@@ -50,7 +50,7 @@ export function settleModule<Options extends TrainingOptions & { width: number }
   const shown = Math.min(ROWS_SHOWN, isMap ? PIXELS_SHOWN / (shape[0]! * shape[1]!) : Infinity);
   return {
     ...options,
-    epochs: options.epochs || Math.max(2, Math.min(100, Math.round(shown / rows))),
+    epochs: options.epochs || within(2, 100, shown / rows),
     width: options.width || (isMap ? 32 : 128),
   };
 }

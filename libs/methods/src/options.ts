@@ -15,7 +15,7 @@ const networkOptions = trainingOptions.extend({
     .max(10_000)
     .default(0)
     .describe(
-      'The most passes over the training rows. 0 picks 30, or as few as 5 for many images.',
+      'The most passes over the training rows. 0 picks 30, as few as 5 for many images, and up to 100 for regression.',
     ),
   learningRate: z
     .number()
@@ -79,11 +79,17 @@ export const PAPER_BASELINE = {
 
 /** About how many images a default training run shows the network. */
 const IMAGES_SHOWN = 400_000;
+/** The same for a table's rows. */
+export const ROWS_SHOWN = 1_000_000;
+
+/** The nearest whole number between two bounds. */
+export const within = (least: number, most: number, value: number): number =>
+  Math.max(least, Math.min(most, Math.round(value)));
 
 /** Makes the choices that the options leave to the data. */
 export function settle<Options extends NetworkOptions>(
   options: Options,
-  { images, splits, rows }: Profile,
+  { images, splits, rows, task }: Profile,
 ): Options {
   const { epochs, learningRate, size } = options;
   const architecture =
@@ -95,7 +101,8 @@ export function settle<Options extends NetworkOptions>(
       ...options,
       architecture,
       jitter: 0,
-      epochs: epochs || 30,
+      // A number takes longer to get exact than a class does to get right.
+      epochs: epochs || (task === 'regression' ? within(30, 100, ROWS_SHOWN / splits.train) : 30),
       learningRate: learningRate || 0.01,
     };
   }
@@ -105,7 +112,7 @@ export function settle<Options extends NetworkOptions>(
     ...options,
     architecture,
     size: size || Math.min(deep ? 224 : 64, Math.max(images.height, images.width), fitting),
-    epochs: epochs || Math.max(5, Math.min(30, Math.round(IMAGES_SHOWN / splits.train))),
+    epochs: epochs || within(5, 30, IMAGES_SHOWN / splits.train),
     learningRate: learningRate || (deep ? 0.001 : 0.005),
   };
 }

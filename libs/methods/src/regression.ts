@@ -51,7 +51,9 @@ export function fitRegression(
       // The validation loss chooses the best mean.
       if (!key) return tf.mean(squared, 0);
       const s = logVariance(output.with('features', stopGradient(output('features'))));
-      return tf.mean(tf.add(squared, gaussianLoss(stopGradient(squared), s)), 0);
+      // The noise is what remains once the passes are averaged.
+      const remaining = stopGradient(tf.square(tf.sub(tf.mean(means(output), 0), tf.transpose(y))));
+      return tf.mean(tf.add(squared, gaussianLoss(remaining, s)), 0);
     },
   });
   return fitInflation(course, trained, (output, _, y) => {

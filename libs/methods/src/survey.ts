@@ -20,21 +20,37 @@ export function survey({ manifest, model, preprocessing }: Fitted): Survey {
   const watched = Object.assign((name: string) => (asked.push(name), output(name)), output);
   const outputShape = predictionOf(manifest, watched).outputs.shape.slice(1);
 
-  const cuts = cutsOf(network, asked)
-    .filter(isOwn)
-    .map((name) => ({ name, shape: output(name).shape.slice(1) }))
+  const shapeOf = (name: string): number[] => output(name).shape.slice(1);
+  const learned = (name: string): boolean => isOwn(name) && `${name}.kernel` in weights;
+  const readersOf = (name: string): string[] =>
+    network.layers.filter((layer) => sourcesOf(layer).includes(name)).map((layer) => layer.name);
+
+  const possible = cutsOf(network, asked).filter(
     // The others are stacks of members, whose batch is not the first axis.
-    .filter(({ shape }) => shape.length !== 2);
-  const feeding = new Set(
-    network.layers
-      .filter(({ name }) => isOwn(name) && `${name}.kernel` in weights)
-      .flatMap(sourcesOf),
+    (name) => isOwn(name) && shapeOf(name).length !== 2,
   );
-  // Some methods apply their last layer themselves, to the last cut.
-  const last = cuts.at(-1)!;
-  if (!tf.util.arraysEqual(last.shape, outputShape) && asked.includes(last.name))
-    feeding.add(last.name);
-  const stages = cuts.slice(1).filter(({ name }) => feeding.has(name));
+  // TensorFlow fuses a layer with the normalisation and activation that follow it. Reading a value
+  // between them would undo that, and change the base's predictions in their last bits.
+  const isFused = (name: string, i: number): boolean => {
+    const next = possible[i + 1];
+    return (
+      i > 0 &&
+      next !== undefined &&
+      !learned(next) &&
+      readersOf(name).length === 1 &&
+      readersOf(name)[0] === next &&
+      tf.util.arraysEqual(shapeOf(name), shapeOf(next))
+    );
+  };
+  const cuts = possible
+    .filter((name, i) => !isFused(name, i))
+    .map((name) => ({ name, shape: shapeOf(name) }));
+  const stages = cuts.slice(1).filter(
+    ({ name, shape }) =>
+      readersOf(name).some(learned) ||
+      // Some methods apply their last layer themselves.
+      (asked.includes(name) && !tf.util.arraysEqual(shape, outputShape)),
+  );
   return {
     task: manifest.task,
     cuts,

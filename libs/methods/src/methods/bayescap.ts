@@ -34,12 +34,15 @@ export const bayesCap = definePostHoc({
   errorScore: 'bayescap',
   oodScore: 'base',
   seeded: true,
-  settle: (options, { outputShape }, rows) => settleModule(options, outputShape, rows),
+  settle: (options, { cuts, outputShape }, rows) =>
+    settleModule(options, outputShape.length > 1 ? cuts[0]!.shape : outputShape, rows),
 
-  fit({ options, outputShape, attach }) {
+  fit({ options, cuts, outputShape, attach }) {
     const course = attach(({ outputs }) => outputs, options);
     const { input } = course;
-    const shared = trunk(input.affine().named('standard'), options);
+    // On an enlarged image it works at the small one's size, which costs far less.
+    const stride = outputShape.length > 1 ? outputShape[0]! / cuts[0]!.shape[0]! : 1;
+    const shared = trunk(input.affine().named('standard'), options, stride);
     branch(shared, outputShape).named('logScale');
     branch(shared, outputShape).named('shape');
     const trained = course.train({

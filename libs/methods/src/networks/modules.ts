@@ -5,14 +5,18 @@ import type { Sketch } from '@credence/compute';
 const SLOPE = 0.1;
 
 const linear = (input: Sketch, units: number, stride = 1): Sketch =>
-  input.shape.length === 1 ? input.dense(units) : input.conv(units, 3, stride, true);
+  input.shape.length === 1 ? input.dense(units) : input.conv(units, 2 * stride + 1, stride, true);
 
 const layer = (input: Sketch, units: number, stride = 1): Sketch =>
   linear(input, units, stride).leakyRelu(SLOPE);
 
-/** A stem, then residual blocks. */
-export function trunk(input: Sketch, { width, blocks }: { width: number; blocks: number }): Sketch {
-  let last = layer(input, width);
+/** A stem, which makes a map `stride` times smaller, then residual blocks. */
+export function trunk(
+  input: Sketch,
+  { width, blocks }: { width: number; blocks: number },
+  stride = 1,
+): Sketch {
+  let last = layer(input, width, stride);
   for (let i = 0; i < blocks; i++)
     last = linear(layer(last, width), width).add(last).leakyRelu(SLOPE);
   return last;
@@ -23,7 +27,7 @@ export function branch(input: Sketch, shape: number[]): Sketch {
   if (shape.length === 1) {
     let last = input;
     while (last.shape.length > 1 && Math.max(last.shape[0]!, last.shape[1]!) > 4)
-      last = layer(last, last.units, 2);
+      last = last.conv(last.units, 3, 2, true).leakyRelu(SLOPE);
     return layer(last.flatten(), Math.max(128, input.units)).dense(shape[0]!);
   }
   const ratio = shape[0]! / input.shape[0]!;
