@@ -14,6 +14,7 @@ import {
   evaluateBundle,
   fitAndSweep,
   fitBundle,
+  importBundle,
   packBundle,
   unpackBundle,
   validateBundle,
@@ -56,8 +57,10 @@ export async function perform(
     return { kind: 'evaluate', evaluation };
   }
 
-  if (job.kind === 'import') throw new Error('This worker cannot read model files.');
-  const made = await fitAndSweep(workbench, await requestOf(job));
+  const made =
+    job.kind === 'train'
+      ? await fitAndSweep(workbench, await requestOf(job))
+      : { bundle: await importBundle(workbench, job), depths: [] };
   await writeFile(OUTPUT_FILES.bundle, packBundle(made.bundle));
   report({ stage: 'evaluating' });
   // A new version is measured from its file, so the figures are those of the stored bytes.

@@ -1,7 +1,8 @@
 import type { MetricValueFragment, Task } from './generated/operations.ts';
 
-/** Four decimals tell apart the small values that matter here, such as an AURC of 0.0021. */
-export const formatValue = (value: number | null): string => value?.toFixed(4) ?? '–';
+/** Four decimals tell apart the small values that matter here, such as an AURC of 0.0021. A pixel's squared error needs six. */
+export const formatValue = (value: number | null): string =>
+  value?.toFixed(value !== 0 && Math.abs(value) < 0.001 ? 6 : 4) ?? '–';
 
 export const formatInterval = ({ low, high }: MetricValueFragment): string =>
   low === null ? '' : `[${formatValue(low)}, ${formatValue(high)}]`;

@@ -30,7 +30,7 @@ export function checkImportOptions(options: ImportOptions, table: NamedProfile):
       throw badInput(`Option ${set} is for ${use}, so it has no use on ${table.reference}.`);
   }
   if (options.factor === 1) throw badInput('Option factor must be at least 2.');
-  outputOrder(options, table);
+  outputClasses(options, table);
   if (table.profile.images) return;
   const inputs = inputColumns(options, table).flatMap(({ values }) => values ?? ['']);
   for (const option of ['mean', 'std'] as const) spread(options, option, inputs.length, 'column');
@@ -51,17 +51,18 @@ export function spread(
   );
 }
 
-/** For each of a model's outputs, the position of its class among the dataset's. */
-export function outputOrder(
+/** The class of each of a model's outputs, as the dataset spells it. The model may know more classes than the dataset has. */
+export function outputClasses(
   { classes }: ImportOptions,
   { reference, profile }: NamedProfile,
-): number[] {
+): string[] {
   const names = profile.classes.map((each) => each.name);
-  if (classes.length === 0) return [...names.keys()];
-  const order = classes.map((each) => indexOfName(names, each));
-  if (order.length === names.length && names.every((_, i) => order.includes(i))) return order;
+  if (classes.length === 0) return names;
+  const outputs = classes.map((each) => names[indexOfName(names, each)] ?? each);
+  if (new Set(outputs).size === outputs.length && names.every((each) => outputs.includes(each)))
+    return outputs;
   throw badInput(
-    `Option classes must name each class of ${reference} once. It names ${quoteAll(classes)}, and the classes are ${quoteAll(names)}.`,
+    `Option classes must name each class of ${reference}, and none twice. It names ${quoteAll(classes)}, and the classes are ${quoteAll(names)}.`,
   );
 }
 

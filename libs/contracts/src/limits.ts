@@ -7,7 +7,7 @@ export const LIMITS = {
   /** How many times its own size an archive may expand to, once it is past `harmlessBytes`. */
   expansion: 200,
   harmlessBytes: 256 * 2 ** 20,
-  /** Of a file that must be read whole: a workbook's contents, an array, one image. */
+  /** Of a file that must be read whole: a workbook's contents, an array, one image, a model. */
   wholeFileBytes: 2 ** 30,
   files: 1_000_000,
   rows: 100_000_000,
@@ -45,6 +45,10 @@ export function checkInputSize(reference: string, shape: number[]): void {
 export function checkUploadSize(bytes: number): void {
   if (bytes === 0) throw badInput('The file is empty.');
   if (bytes > LIMITS.uploadBytes) throw pastLimit('The upload', LIMITS.uploadBytes, 'bytes');
+}
+
+export function checkModelSize(bytes: number): void {
+  if (bytes > LIMITS.wholeFileBytes) throw pastLimit('The model', LIMITS.wholeFileBytes, 'bytes');
 }
 
 /** What operating systems and tools leave in folders: never samples, and never classes. */

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, isAbsolute, join, normalize, relative, sep } from 'node:path';
 
 import type { SizedStream } from '@credence/client';
-import { isClutter, quote } from '@credence/contracts';
+import { checkModelSize, isClutter, quote } from '@credence/contracts';
 import { z } from 'zod';
 
 import { openForUpload, openZipOf, statReadable } from '../upload.ts';
@@ -23,6 +23,7 @@ export async function openModel(given: string): Promise<SizedStream> {
   const extension = extname(path).toLowerCase();
   if (UNREADABLE.test(extension))
     throw new Error(`Credence does not read ${extension} files. ${FORMATS}`);
+  checkModelSize(statReadable(path).size);
   const names =
     extension === '.json'
       ? shardsOf(path)
@@ -30,13 +31,15 @@ export async function openModel(given: string): Promise<SizedStream> {
         ? (await import('./onnx.ts')).externalFilesOf(path)
         : [];
   if (names.length === 0) return openForUpload(path);
-  return openZipOf([
+  const zip = await openZipOf([
     { name: extension === '.json' ? TFJS_FILE : basename(path), path },
     ...[...new Set(names.map((name) => normalize(name)))].map((name) => ({
       name,
       path: companion(path, name),
     })),
   ]);
+  checkModelSize(zip.bytes);
+  return zip;
 }
 
 function shardsOf(path: string): string[] {

@@ -28,7 +28,7 @@ export function Examples({ entries }: { entries: Entry[] }): ReactNode {
           {first.interval && ' The conformal interval widens with the doubt.'}
           {mapsPath && (
             <>
-              A good score is red where the error is.{' '}
+              Brighter is larger, and a good score is bright where the error is.{' '}
               <a href={mapsPath} className="link">
                 Download the maps
               </a>

@@ -1,7 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { Readable } from 'node:stream';
 
-import { badInput, checkUploadSize, CredenceError, notFound } from '@credence/contracts';
+import {
+  badInput,
+  checkModelSize,
+  checkUploadSize,
+  CredenceError,
+  notFound,
+} from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
 import { Prisma, type Run, type Upload } from '../generated/client.ts';
@@ -32,6 +38,7 @@ export async function submitWithUpload(caller: Caller, id: string, run: RunData)
     where: { id, projectId: run.projectId },
   });
   if (!upload) throw notFound('There is no such upload in this project. Upload the file again.');
+  if (run.kind === 'IMPORT') checkModelSize(Number(upload.bytes));
   try {
     return await submitRun(caller, { ...run, uploadId: id });
   } catch (error) {

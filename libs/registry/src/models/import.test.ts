@@ -58,10 +58,10 @@ test.each([
   [{ options: { size: 8 } }, 'Option size is for images'],
   [{ options: { labelStd: 8 } }, 'Option labelStd is for regression'],
   [
-    { options: { classes: 'well,ill,other' } },
-    'It names "well", "ill", "other", and the classes are "ill", "well"',
+    { options: { classes: 'well,other' } },
+    'It names "well", "other", and the classes are "ill", "well"',
   ],
-  [{ options: { classes: 'well,well' } }, 'must name each class of patients@1 once'],
+  [{ options: { classes: 'well,ill,Well' } }, 'must name each class of patients@1, and none twice'],
   [{ options: {} }, 'Column "ward" of patients@1 holds text'],
   [
     { options: { columns: 'age,state' } },
