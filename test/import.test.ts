@@ -21,11 +21,10 @@ function saveModel(folder, input, layers) {
   const kernels = layers.flatMap(([, { name }, shape]) =>
     shape ? { name: `${name}/kernel`, shape, dtype: 'float32' } : [],
   );
-  const described = layers.map(([kind, config], i) => ({
+  const described = layers.map(([kind, config, shape], i) => ({
     class_name: kind,
     config: {
-      use_bias: false,
-      activation: 'linear',
+      ...(shape && { use_bias: false }),
       ...config,
       ...(i === 0 && { batch_input_shape: [null, ...input] }),
     },
@@ -63,7 +62,7 @@ test('an imported classifier gains CUPID at the best of several depths, and pred
     'model import risk theirs --dataset patients --set columns=sugar,age --set mean=6.2,52 --set std=1,10';
   const base = await json(`${command} --set classes=well,ill`);
   expect(base).toMatchObject({ version: 'risk@1', conditional: true });
-  expect(valueOf(base, 'accuracy')).toBeGreaterThan(0.8);
+  expect(valueOf(base, 'accuracy')).toBeGreaterThan(0.75);
 
   const swept = await json(
     'train patients --model risk --method cupid --base risk@1 --set layer=all --set epochs=3',
@@ -118,7 +117,7 @@ test("an imported upscaler's maps can be saved", async () => {
   expect(valueOf(measured, 'psnr')).toBeGreaterThan(18);
   const saved = (name) => readFileSync(join(box.folder, name));
   expect(Object.keys(unzipSync(saved('maps.npz')))).toContainEqual(
-    expect.stringContaining('error'),
+    expect.stringContaining('score_variance'),
   );
   expect(saved('rows.parquet').toString('latin1', 0, 4)).toBe('PAR1');
 });

@@ -53,7 +53,7 @@ export const evaluate = new Command('evaluate')
   .addOption(
     new Option(
       '--maps <file>',
-      "for super-resolution, save each pixel's error and scores, as npz",
+      "for super-resolution, save the enlarged images and each pixel's scores, as npz",
     ).conflicts('detach'),
   )
   .addOption(projectOption)

@@ -96,7 +96,7 @@ export async function compareVersions(
     .filter(({ fittedRows }) => fittedRows > 0)
     .map(
       ({ version, fittedRows }) =>
-        `${referenceOf(version)} was fitted on ${fittedRows.toLocaleString('en-US')} of these ${plural(rows, 'row')}, which flatters it.`,
+        `${referenceOf(version)} ${version.sourceSha256 ? 'may have been' : 'was'} fitted on ${fittedRows.toLocaleString('en-US')} of these ${plural(rows, 'row')}, which flatters it.`,
     );
   for (const warning of new Set(entries.flatMap(({ evaluation }) => evaluation.warnings))) {
     const whose = entries.filter(({ evaluation }) => evaluation.warnings.includes(warning));
