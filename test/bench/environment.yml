@@ -6,6 +6,9 @@ dependencies:
   - pytorch-cpu
   - torchvision
   - numpy
+  - onnx
+  - onnxruntime
+  - onnxscript
   - pandas
   - pyarrow
   - safetensors

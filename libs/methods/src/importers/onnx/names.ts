@@ -1,11 +1,12 @@
 import { entryOf, type Node } from './protocol.ts';
 
 /** The path of the module that made a node, such as `layer4.1.relu`, where the exporter kept it. */
-function moduleOf({ name, metadata }: Node): string {
+function moduleOf({ name, inputs, metadata }: Node): string {
   const scopes = entryOf(metadata, 'pkg.torch.onnx.name_scopes');
   if (scopes) return [...scopes.matchAll(/'([^']*)'/g)].at(-2)?.[1] ?? '';
   // In `/layer4/layer4.1/relu/Relu`, a numbered module repeats the name of its list.
   const parts = name.split('/').slice(0, -1).filter(Boolean);
+  if (parts.length === 0) return /^(.+)\.weight$/.exec(inputs[1] ?? '')?.[1] ?? '';
   return parts.filter((part, i) => !parts[i + 1]?.startsWith(`${part}.`)).join('.');
 }
 
