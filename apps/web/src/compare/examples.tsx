@@ -54,7 +54,7 @@ const rounded = (value: number): number => Number(value.toPrecision(4));
 function answerText({ prediction, probability, interval, label }: Example): string {
   if (prediction === null) return '';
   return [
-    `Predicts ${prediction}`,
+    `Predicts ${probability === null ? rounded(Number(prediction)) : prediction}`,
     probability !== null && ` at ${(100 * probability).toFixed(0)}%`,
     interval && `, from ${rounded(interval.low)} to ${rounded(interval.high)}`,
     label !== null && `; the label is ${label}`,

@@ -1,4 +1,4 @@
-import type { Task } from '@credence/client';
+import { rowNoun, type Task } from '@credence/client';
 import { line, ruleY } from '@observablehq/plot';
 import type { ReactNode } from 'react';
 
@@ -7,9 +7,9 @@ import { colourAt, Swatch, type Entry } from './versions.tsx';
 
 const MEAN_ERROR = { risk: 'Mean absolute error', format: '~g' };
 const AXES = {
-  classification: { risk: 'Error rate', format: '.1%', unit: 'rows' },
-  regression: { ...MEAN_ERROR, unit: 'rows' },
-  super_resolution: { ...MEAN_ERROR, unit: 'pixels' },
+  classification: { risk: 'Error rate', format: '.1%' },
+  regression: MEAN_ERROR,
+  super_resolution: MEAN_ERROR,
 };
 
 export function RiskCoverage({ entries, task }: { entries: Entry[]; task: Task }): ReactNode {
@@ -28,8 +28,8 @@ export function RiskCoverage({ entries, task }: { entries: Entry[]; task: Task }
     <section className="card p-4">
       <h2 className="font-semibold">Risk and coverage</h2>
       <p className="mb-3 text-sm text-muted">
-        The {axes.risk.toLowerCase()} if a version answers only the {axes.unit} that it is surest
-        of. Lower is better.
+        The {axes.risk.toLowerCase()} if a version answers only the {rowNoun(task)}s that it is
+        surest of. Lower is better.
       </p>
       <div className="mb-2 flex flex-wrap gap-x-5 gap-y-1 text-sm">
         {entries.map(({ version }, i) => (
@@ -42,7 +42,7 @@ export function RiskCoverage({ entries, task }: { entries: Entry[]; task: Task }
         label="Risk-coverage curves"
         options={{
           height: 280,
-          x: { label: `Share of ${axes.unit} answered`, domain: [0, 1], tickFormat: '.0%' },
+          x: { label: `Share of ${rowNoun(task)}s answered`, domain: [0, 1], tickFormat: '.0%' },
           y: {
             label: axes.risk,
             domain: [0, highest],

@@ -59,7 +59,7 @@ function VersionTable({ project, task, nodes, selection }: TableProps): ReactNod
       <table className="figures whitespace-nowrap">
         <thead className="text-muted">
           <tr>
-            {['Version', 'Method', 'Trained on', ...Object.values(COLUMNS[task]), 'Created'].map(
+            {['Version', 'Method', 'Dataset', ...Object.values(COLUMNS[task]), 'Created'].map(
               (heading) => (
                 <th key={heading} className="font-normal nth-[-n+3]:w-1/6">
                   {heading}
