@@ -89,6 +89,7 @@ const layer = z.discriminatedUnion('kind', [
       'log',
       'reciprocal',
       'rsqrt',
+      'sign',
       'softplus',
       'sqrt',
       'square',

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 
-import { badInput, LIMITS, pastLimit, quoteAll, type CredenceError } from '@credence/contracts';
+import { badInput, checkModelSize, quoteAll, type CredenceError } from '@credence/contracts';
 
 import { neighboursOf, unzip, type Files } from './files.ts';
 import type { Converted } from './graph/finish.ts';
@@ -19,8 +19,7 @@ const headOf = (bytes: Uint8Array): string => Buffer.from(bytes.subarray(0, 64))
 
 /** Reads an .onnx, a Keras .h5 or .keras, or a zip of a model and its weights. The file's name is not consulted. */
 export async function readModel(path: string): Promise<ReadModel> {
-  if ((await stat(path)).size > LIMITS.wholeFileBytes)
-    throw pastLimit('The model', LIMITS.wholeFileBytes, 'bytes');
+  checkModelSize((await stat(path)).size);
   const bytes = await readFile(path);
   if (!headOf(bytes).startsWith('PK')) return readMain(new Map([['model', bytes]]), 'model');
 

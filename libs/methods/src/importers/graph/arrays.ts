@@ -10,8 +10,11 @@ export interface Constant {
 
 export const sizeOf = (shape: number[]): number => shape.reduce((size, each) => size * each, 1);
 
+/** Lists of places take far more memory than weights do. */
+const LONGEST_AXIS = 2 ** 22;
+
 export const range = (length: number, start = 0, step = 1): number[] => {
-  checkWeights(length);
+  if (length > LONGEST_AXIS) throw pastLimit('An axis of the model', LONGEST_AXIS, 'values');
   return Array.from({ length }, (_, i) => start + i * step);
 };
 

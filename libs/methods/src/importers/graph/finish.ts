@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 
 import { network, renamed, type Model } from '@credence/compute';
-import { badInput, quote, type NamedArrays } from '@credence/contracts';
+import { badInput, messageOf, quote, type NamedArrays } from '@credence/contracts';
 
 import { refuse } from '../refusals.ts';
 import { show, sizeOf } from './arrays.ts';
@@ -37,26 +37,25 @@ export function convert(
   connect: (x: Value) => Value,
 ): Converted {
   const inputShape = inputShapeOf(declared, channelsFirst);
-  const [first, ...others] = PROBES.slice(0, inputShape.includes(null) ? 2 : 1).map((probe) => {
-    const graph = Object.assign(new Graph(), { channelsFirst });
-    const x = graph.valueOf(
-      'x',
-      inputShape.map((side, axis) => side ?? probe[axis]!),
+  const at = (probe: number[]): Omit<Converted, 'inputShape'> => {
+    const sized = (shape: (number | null)[]): number[] =>
+      shape.map((side, axis) => side ?? probe[axis]!);
+    const x = Object.assign(new Graph(), { channelsFirst }).valueOf('x', sized(inputShape));
+    return finish(connect(channelsFirst ? permute(x, [2, 0, 1]) : reshape(x, sized(declared))));
+  };
+  if (!inputShape.includes(null)) return { ...at([]), inputShape };
+
+  const advice = 'If it takes only one size, export it with a fixed height and width';
+  try {
+    const [first, second] = PROBES.map(at);
+    if (isDeepStrictEqual(first, second)) return { ...first!, inputShape };
+  } catch (error) {
+    if (!/ shapes? \[/.test(messageOf(error))) throw error;
+    throw badInput(
+      `${messageOf(error)} Its input is of any size, and was tried at ${PROBES[0]!.join(' x ')}. ${advice}.`,
     );
-    const seen =
-      declared.length === 2
-        ? reshape(
-            x,
-            declared.map((side, axis) => side ?? probe[axis]!),
-          )
-        : x;
-    return finish(connect(channelsFirst ? permute(x, [2, 0, 1]) : seen));
-  });
-  if (others.some((other) => !isDeepStrictEqual(other, first)))
-    refuse(
-      'what it computes depends on the size of its input. Export it with a fixed height and width',
-    );
-  return { ...first!, inputShape };
+  }
+  return refuse(`what it computes depends on the size of its input. ${advice}`);
 }
 
 function inputShapeOf(declared: (number | null)[], channelsFirst: boolean): (number | null)[] {

@@ -8,9 +8,12 @@ export const shapeOf = ({ axes }: Value): number[] => axes.map(lengthOf);
 
 /** Where each place of an axis lies in the stored row. */
 export const offsetsOf = (runs: Run[]): number[] =>
-  runs.reduce(
-    (outer, { size, stride }) => outer.flatMap((start) => range(size, start, stride)),
-    [0],
+  range(lengthOf(runs)).map((place) =>
+    runs.reduceRight((offset, { size, stride }) => {
+      const index = place % size;
+      place = (place - index) / size;
+      return offset + index * stride;
+    }, 0),
   );
 
 export const inverse = (order: number[]): number[] => order.map((_, axis) => order.indexOf(axis));

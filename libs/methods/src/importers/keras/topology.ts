@@ -77,5 +77,5 @@ export const parseTopology = (text: string): unknown =>
     if (value?.class_name === '__tuple__') return value.items ?? value.config.value ?? value.config;
     if (value?.class_name === '__numpy__' || value?.class_name === '__tensor__')
       return value.config.value;
-    return value;
+    return value?.type === 'ndarray' ? value.value : value;
   });

@@ -50,8 +50,14 @@ function kernelOf(call: Call): Constant {
   );
 }
 
-const biased = (call: Call, image: Value): Value =>
-  call.inputs[2] ? add(image, call.constant(2)) : image;
+function biased(call: Call, image: Value): Value {
+  const bias = call.inputs[2] && call.constant(2);
+  if (!bias || bias.values.every((each) => each === 0)) return image;
+  if (isSame(bias.shape, shapeOf(image).slice(2))) return add(image, bias);
+  return refuse(
+    'its bias does not fit its weights. Some versions of onnxscript mix up the biases of a network with batch norm: export it again with optimize=False',
+  );
+}
 
 function pooled(call: Call, kind: 'maxPool' | 'averagePool', countsPadding: boolean): Value {
   const { size, stride, dilation, padding } = windowOf(call);
