@@ -12,8 +12,8 @@ export function unzip(bytes: Uint8Array): Files {
   const limit = Math.min(wholeFileBytes, Math.max(harmlessBytes, expansion * bytes.length));
   let total = 0;
   unzipSync(bytes, {
-    filter({ originalSize }) {
-      if ((total += originalSize) > limit)
+    filter({ size, originalSize }) {
+      if ((total += Math.max(size, originalSize)) > limit)
         throw pastLimit("The model's unpacked size", limit, 'bytes');
       return false;
     },

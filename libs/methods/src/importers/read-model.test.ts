@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { mkdtempDisposableSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -42,8 +43,8 @@ function h5With(fill) {
 }
 
 function bomb() {
-  const zip = Buffer.from(zipSync({ 'm.onnx': onnx }));
-  zip.writeUInt32LE(2 ** 29, zip.lastIndexOf('PK\x01\x02') + 24);
+  const zip = Buffer.from(zipSync({ 'm.onnx': randomBytes(300_000) }));
+  zip.writeUInt32LE(2 ** 28 + 1, zip.lastIndexOf('PK\x01\x02') + 24);
   return zip;
 }
 
