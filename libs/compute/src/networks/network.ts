@@ -119,8 +119,8 @@ export type LayerOf<Kind> = Extract<Layer, { kind: Kind }>;
 export const network = z.object({ input: z.string(), layers: z.array(layer) });
 export type Network = z.infer<typeof network>;
 
-export const pair = (sides: number | [number, number]): [number, number] =>
-  typeof sides === 'number' ? [sides, sides] : sides;
+export const pair = (given: z.infer<typeof sides>): [number, number] =>
+  typeof given === 'number' ? [given, given] : given;
 
 export const sourcesOf = (each: Layer): string[] =>
   'sources' in each ? each.sources : 'input' in each ? [each.input] : [];

@@ -38,6 +38,7 @@ export class Attributes {
     this.#values = new Map(entries.filter(([, value]) => value !== null));
   }
 
+  // oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- the finished network is what is checked
   find<T>(name: string): T | undefined {
     this.#asked.add(name);
     return this.#values.get(name) as T | undefined;

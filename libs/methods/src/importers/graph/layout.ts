@@ -42,7 +42,7 @@ export function restored({ graph, layer: input, stored, label }: Value, shape: n
 export function picked({ graph, layer: input, stored, label }: Value, indices: number[]): Value {
   const channels = stored.at(-1)!;
   const copies = indices.length / channels;
-  const shape = stored.with(-1, indices.length);
+  const shape = [...stored.slice(0, -1), indices.length];
   if (!Number.isInteger(copies) || indices.some((index, i) => index !== i % channels))
     return graph.add({ kind: 'pick', input, indices }, shape, {}, label);
   if (copies === 1) return graph.valueOf(input, shape);

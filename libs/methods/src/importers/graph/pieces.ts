@@ -15,10 +15,10 @@ export function concat(values: Value[], axis: number): Value {
         `rows of shapes ${values.map((value) => show(shapeOf(value))).join(' and ')} do not fit`,
       );
     const units = laid.reduce((sum, part) => sum + part.stored.at(-1)!, 0);
-    return graph.add(
-      { kind: 'concat', sources: laid.map(({ layer }) => layer) },
-      stored.with(-1, units),
-    );
+    return graph.add({ kind: 'concat', sources: laid.map(({ layer }) => layer) }, [
+      ...stored.slice(0, -1),
+      units,
+    ]);
   });
 }
 

@@ -17,7 +17,7 @@ export function dense(value: Value, kernel: Constant): Value {
   if (sizeOf(shape) > given) {
     const image = shape.length === 3 ? value : reshape(value, [1, sizeOf(shape) / given, given]);
     const product = conv(image, { ...kernel, shape: [1, 1, given, units] }, { stride: [1, 1] });
-    return reshape(product, shape.with(-1, units));
+    return reshape(product, [...shape.slice(0, -1), units]);
   }
   // The kernel's rows move to where their inputs are stored, whatever order the file flattens in.
   const inputs = sizeOf(value.stored);
@@ -27,7 +27,7 @@ export function dense(value: Value, kernel: Constant): Value {
       moved.values[offset * units + i]! += kernel.values[row * units + i]!;
   const layer = { kind: 'dense', input: restored(value, [inputs]).layer, inputs, units } as const;
   const product = value.graph.add(layer, [units], { kernel: moved, bias: filled([units]) });
-  return reshape(product, shape.with(-1, units));
+  return reshape(product, [...shape.slice(0, -1), units]);
 }
 
 type Sliding = Omit<Window, 'size'> & { groups?: number };
@@ -87,9 +87,10 @@ export function convTranspose(
         for (const row of rows)
           for (const column of columns) {
             const isTap = row >= 0 && row < height && column >= 0 && column < width;
-            for (let unit = 0; isTap && unit < units; unit++)
-              blocks.values[next + unit] =
-                kernel.values[((row * width + column) * units + unit) * inputs + input]!;
+            if (isTap)
+              for (let unit = 0; unit < units; unit++)
+                blocks.values[next + unit] =
+                  kernel.values[((row * width + column) * units + unit) * inputs + input]!;
             next += units;
           }
   const padding = [...down.padding, ...across.padding] as Padding;

@@ -11,7 +11,7 @@ export interface Call {
   inputs: Operand[];
   config: Attributes;
   /** Must be asked for in the order in which Keras makes them. */
-  weight(name: string): Constant;
+  weight: (name: string) => Constant;
   /** Of the Keras that wrote the file, such as `2.4.0`, `2.2.4-tf` or `tfjs-layers 4.22.0`. */
   version: string;
 }
