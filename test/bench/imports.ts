@@ -43,10 +43,10 @@ export async function benchImports(): Promise<void> {
     'At it, batch of 1',
     'Opset 17, free sizes',
     'Opset 23, dynamo, external weights',
-    "onnxruntime's own rounding",
+    "onnxruntime's own rounding, at opset 17",
   );
   for (const [family, own] of Map.groupBy(cases, (each) => each.family)) {
-    const rounding = Math.max(...own.map((each) => each.rounding));
-    row(family, own[0]!.opset, ...(await Array.fromAsync(own, gapOf)), rounding.toExponential(1));
+    const [{ opset }, { rounding }] = own as [Case, Case];
+    row(family, opset, ...(await Array.fromAsync(own, gapOf)), rounding.toExponential(1));
   }
 }

@@ -21,7 +21,7 @@ export function runImported(
   const weights = Object.entries(model.weights).map(([name, array]) => [name, toTensor(array)]);
   const forward = interpret(model.network, Object.fromEntries(weights));
   const x = tf.tensor(Float32Array.from(values), shape);
-  using compiled = traced.compile(([input]) => [forward(input)(output)], [tf.zeros(shape)]);
-  const [y] = compiled.run([x]);
+  using compiled = traced.compile(([input]) => [forward(input!)(output)], [tf.zeros(shape)]);
+  const y = compiled.run([x])[0]!;
   return endsIn ? tf[endsIn](y) : y;
 }
