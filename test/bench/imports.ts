@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { TENSORFLOW_ENV } from '@credence/compute/process';
 import { zipSync } from 'fflate';
 
-import { largestGap } from '../support/tensors.ts';
 import { heading, row, runPeer } from './report.ts';
 
 interface Case {
@@ -20,7 +19,7 @@ interface Case {
 /** The largest difference from onnxruntime's outputs. The networks have random weights, so no data is read. */
 export async function benchImports(): Promise<void> {
   Object.assign(process.env, TENSORFLOW_ENV);
-  const { scope } = await import('@credence/compute');
+  const { scope, tf } = await import('@credence/compute');
   const { readBytes, runImported } = await import('../support/models.ts');
   using exports = mkdtempDisposableSync(join(tmpdir(), 'credence-imports-'));
   const cases = runPeer('imports.py', exports.path) as Case[];
@@ -34,7 +33,8 @@ export async function benchImports(): Promise<void> {
     );
     const model = await readBytes(zipSync(files, { level: 0 }));
     using _tensors = scope();
-    return largestGap(runImported(model, shape, input!).dataSync(), output!).toExponential(1);
+    const gaps = tf.abs(tf.sub(runImported(model, shape, input!).flatten(), output!));
+    return tf.max(gaps).dataSync()[0]!.toExponential(1);
   }
 
   heading(

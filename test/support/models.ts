@@ -2,7 +2,7 @@ import { mkdtempDisposableSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-import { interpret, tf, toTensor, traced } from '@credence/compute';
+import { interpret, tf, toTensor, traced, type Tensor } from '@credence/compute';
 
 import { readModel, type ReadModel } from '../../libs/methods/src/importers/read-model.ts';
 
@@ -21,7 +21,10 @@ export function runImported(
   const weights = Object.entries(model.weights).map(([name, array]) => [name, toTensor(array)]);
   const forward = interpret(model.network, Object.fromEntries(weights));
   const x = tf.tensor(Float32Array.from(values), shape);
-  using compiled = traced.compile(([input]) => [forward(input!)(output)], [tf.zeros(shape)]);
-  const y = compiled.run([x])[0]!;
+  using compiled = traced.compile(
+    (inputs) => inputs.map((input) => forward(input)(output)),
+    [tf.zeros(shape)],
+  );
+  const [y] = compiled.run([x]) as [Tensor];
   return endsIn ? tf[endsIn](y) : y;
 }

@@ -1,5 +1,3 @@
-import type { NamedArrays } from '@credence/contracts';
-
 import { normals } from './tables.ts';
 
 /** Rows of normal noise whose mean depends on their class, with one-hot targets. */
@@ -22,10 +20,9 @@ export function samples(rows: number, features: number, classes: number, seed = 
 /** The largest difference between two lists of numbers; NaN if they differ in length or are empty. */
 export function largestGap(a: ArrayLike<number>, b: ArrayLike<number>): number {
   if (a.length !== b.length || a.length === 0) return NaN;
-  return Array.from(a, (value, i) => Math.abs(value - b[i]!)).reduce((most, gap) =>
+  return Array.from(a, (value, i) => Math.abs(value - b[i])).reduce((most, gap) =>
     Math.max(most, gap),
   );
 }
 
-export const flatten = (arrays: NamedArrays) =>
-  Object.values(arrays).flatMap(({ values }) => [...values]);
+export const flatten = (arrays) => Object.values(arrays).flatMap(({ values }) => [...values]);
