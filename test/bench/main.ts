@@ -2,10 +2,14 @@
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 
+import { benchCost } from './cost.ts';
+import { benchCupid, benchFundus, benchRegression } from './cupid.ts';
+import { benchImports } from './imports.ts';
 import { benchImages, benchTables } from './ingestion.ts';
 import { benchPostHoc } from './post-hoc.ts';
 import { benchImageQuality, benchTableQuality } from './quality.ts';
 import { benchImageTraining, benchTraining } from './training.ts';
+import { benchUpscaling } from './upscaling.ts';
 
 const CASES = {
   training: benchTraining,
@@ -13,6 +17,12 @@ const CASES = {
   'post-hoc': benchPostHoc,
   'table-quality': benchTableQuality,
   'image-quality': benchImageQuality,
+  imports: benchImports,
+  cupid: benchCupid,
+  fundus: benchFundus,
+  regression: benchRegression,
+  upscaling: benchUpscaling,
+  'cupid-cost': benchCost,
   tables: benchTables,
   images: benchImages,
 };

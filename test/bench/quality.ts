@@ -4,25 +4,8 @@ import { dirname } from 'node:path';
 import { seededRandom } from '@credence/contracts';
 
 import { Sandbox } from '../support/platform.ts';
-import { DIABETES, findIn, heading, median, MNIST, row, seconds } from './report.ts';
-
-interface Group {
-  group: string;
-  metrics: {
-    name: string;
-    score: string | null;
-    ood: string | null;
-    mean: number | null;
-    sd: number | null;
-  }[];
-}
-
-interface Times {
-  data: { runGroup: { runs: { startedAt: string; finishedAt: string }[] } };
-}
-
-/** A metric, then its score and OOD set if it has them. */
-type Figure = [name: string, score?: string, ood?: string];
+import { DIABETES, findIn, FASHION, heading, MNIST, row, seconds } from './report.ts';
+import { trainSeeds, type Figure } from './seeds.ts';
 
 const PROMISES: Figure[] = [['coverage'], ['aps_coverage'], ['false_alarm_rate']];
 
@@ -34,32 +17,10 @@ async function report(
   figures: Figure[],
 ): Promise<void> {
   const oodSets = figures.flatMap(([, , ood]) => (ood ? ['--ood', ood] : []));
-  const { group, metrics } = await sandbox.json<Group>(
-    'train',
-    dataset,
-    '--model',
-    dataset,
-    '--seeds',
-    '3',
-    ...args,
-    ...oodSets,
-  );
-  const { data } = await sandbox.json<Times>(
-    'query',
-    `{ runGroup(id: "${group}") { runs { startedAt finishedAt } } }`,
-  );
-  const time =
-    median(
-      data.runGroup.runs.map((run) => Date.parse(run.finishedAt) - Date.parse(run.startedAt)),
-    ) / 1000;
+  const { figure, time } = await trainSeeds(sandbox, dataset, [...args, ...oodSets]);
   heading([dataset, ...args].join(' '), `A run takes ${seconds(time)}`);
-  for (const [name, score, ood] of [['accuracy'] as Figure, ...figures]) {
-    const { mean, sd } = metrics.find(
-      (each) =>
-        each.name === name && (!score || each.score === score) && (!ood || each.ood === `${ood}@1`),
-    )!;
-    row([name, score, ood].filter(Boolean).join(', '), `${mean?.toFixed(4)} ± ${sd?.toFixed(4)}`);
-  }
+  for (const each of [['accuracy'] as Figure, ...figures])
+    row(each.filter(Boolean).join(', '), figure(each));
 }
 
 export async function benchTableQuality(folder: string): Promise<void> {
@@ -132,7 +93,7 @@ export async function benchImageQuality(folder: string): Promise<void> {
   await sandbox.start();
   for (const [name, path] of Object.entries({
     mnist: dirname(findIn(folder, MNIST)[0]!),
-    fashion: process.env.FASHION_MNIST ?? '/usr/share/datasets/fashion-mnist',
+    fashion: FASHION,
     cifar: findIn(folder, 'cifar10*')[0]!,
     pneumonia: findIn(folder, 'pneumoniamnist.npz')[0]!,
     retina: findIn(folder, 'retinamnist.npz')[0]!,

@@ -46,3 +46,7 @@ export function findIn(folder: string, pattern: string): string[] {
 
 export const DIABETES = 'diabetes_prediction_dataset.csv';
 export const MNIST = 'mnist/train-images-idx3-ubyte.gz';
+export const FASHION = process.env.FASHION_MNIST ?? '/usr/share/datasets/fashion-mnist';
+
+export const esrganIn = (folder: string): string =>
+  process.env.ESRGAN ?? findIn(folder, 'gans')[0]!;

@@ -68,17 +68,13 @@ export function predictions(version, inputs, executor = traced) {
 
 export const mean = (values) => values.reduce((a, b) => a + b) / values.length;
 
-/** A post-hoc version on top of one of those. `rows` are [training, validation], with encoded targets. */
-export function onTop(
-  base,
-  name: string,
-  given = {},
-  { executor = traced, rows = undefined } = {},
-) {
+/** A post-hoc version on top of one of those. */
+export function onTop(base, name: string, given = {}, { executor = traced } = {}) {
   const method = postHocMethod(name, base.manifest.task);
   const shapes = survey(base);
-  const [training, validation] =
-    rows ?? [1, 2].map((seed) => oneHot(labelled(64, shapes.cuts[0].shape, seed), CLASSES));
+  const [training, validation] = [1, 2].map((seed) =>
+    oneHot(labelled(64, shapes.cuts[0].shape, seed), CLASSES),
+  );
   const parsed = method.options.parse(given);
   const options = method.settle?.(parsed, shapes, training.inputs.shape[0]) ?? parsed;
   return fitPostHoc(method, options, {

@@ -100,7 +100,7 @@ export function resolveOptions(method: MethodEntry, given: Record<string, unknow
   const entries = Object.entries(method.options).map(([name, schema]) => {
     const value = given[name];
     const result = z
-      .fromJSONSchema(schema)
+      .fromJSONSchema(schema as z.core.JSONSchema.JSONSchema)
       .safeParse(
         typeof value === 'string' ? fromText(value, schema.type, schema.items?.type) : value,
       );

@@ -4,30 +4,28 @@ import { z } from 'zod';
 
 import { meanOf } from './mathematics/gaussians.ts';
 import type { Course } from './method.ts';
-import { ROWS_SHOWN, within } from './options.ts';
+import { autoEpochs, ROWS_SHOWN, within } from './options.ts';
 import { statistics } from './post-hoc.ts';
 
 // For the methods that train a module on a frozen base.
 
 export const moduleOptions = trainingOptions.extend({
-  epochs: z
-    .int()
-    .min(0)
-    .max(10_000)
-    .default(0)
-    .describe(
-      'The most passes over the training rows. 0 picks from 2 to 100, by their number and size.',
-    ),
+  batchSize: trainingOptions.shape.batchSize.describe(
+    'Rows in a step. 0 picks up to 128, and as few as 8 for large maps.',
+  ),
+  epochs: autoEpochs.describe(
+    'The most passes over the training rows. 0 picks from 2 to 100, by their number and size.',
+  ),
   learningRate: trainingOptions.shape.learningRate
     .unwrap()
-    .default(0.003)
+    .default(0.005)
     .describe("Adam's peak rate."),
   width: z
     .int()
     .min(0)
     .max(1024)
     .default(0)
-    .describe("The module's units or channels. 0 picks 128 for vectors and 32 for maps."),
+    .describe("The module's units or channels. 0 picks from 32 to 256, by the base's shapes."),
 });
 
 export const blocksOption = z
@@ -38,7 +36,9 @@ export const blocksOption = z
   .describe("The module's residual blocks.");
 
 /** About how many pixels a default run shows a module that works on maps. */
-const PIXELS_SHOWN = 20_000_000;
+const PIXELS_SHOWN = 14_000_000;
+/** About how many are in a step. */
+const PIXELS_IN_STEP = 4608;
 
 /** @param shape Of the largest row that the module reads or writes. */
 export function settleModule<Options extends TrainingOptions & { width: number }>(
@@ -46,12 +46,16 @@ export function settleModule<Options extends TrainingOptions & { width: number }
   shape: number[],
   rows: number,
 ): Options {
-  const isMap = shape.length > 1;
-  const shown = Math.min(ROWS_SHOWN, isMap ? PIXELS_SHOWN / (shape[0]! * shape[1]!) : Infinity);
+  const { epochs, width, batchSize } = options;
+  const epochsFor = (shown: number): number =>
+    epochs || within(2, 100, Math.min(ROWS_SHOWN, shown) / rows);
+  if (shape.length === 1) return { ...options, epochs: epochsFor(ROWS_SHOWN), width: width || 128 };
+  const pixels = shape[0]! * shape[1]!;
   return {
     ...options,
-    epochs: options.epochs || within(2, 100, shown / rows),
-    width: options.width || (isMap ? 32 : 128),
+    epochs: epochsFor(PIXELS_SHOWN / pixels),
+    width: width || within(32, 128, shape[2]!),
+    batchSize: batchSize || within(8, 128, Math.min(PIXELS_IN_STEP / pixels, rows / 32)),
   };
 }
 
@@ -66,7 +70,7 @@ export function fitStandard({ observe, input }: Course): NamedArrays {
   });
   const mean = meanOf(means!);
   const total = variances!.values.map(
-    (within, i) => within + (means!.values[i]! - mean[i % mean.length]!) ** 2,
+    (inside, i) => inside + (means!.values[i]! - mean[i % mean.length]!) ** 2,
   );
   const deviation = meanOf({ ...variances!, values: total }).map(Math.sqrt);
   // A channel that is all but dead must not be blown up.
@@ -82,7 +86,7 @@ export function fitStandard({ observe, input }: Course): NamedArrays {
   };
 }
 
-/** The weight `level`, the log of the base's mean squared error, from which a module's variances start. */
+/** The weight `level`, the base's mean squared error, from which a module's variances start. */
 export function fitLevel(
   { observe }: Course,
   errorOf: (x: Tensor, y: Tensor) => Tensor,
@@ -90,5 +94,5 @@ export function fitLevel(
   const { errors } = observe(statistics({}), 'validation', (_, x, y) => ({
     errors: errorOf(x, y),
   }));
-  return { level: { shape: [1], values: meanOf(errors!).map((error) => Math.log(error + 1e-8)) } };
+  return { level: { shape: [1], values: meanOf(errors!).map((error) => error + 1e-8) } };
 }

@@ -7,16 +7,14 @@ export const widths = z.array(z.int().min(1).max(4096)).min(1).max(8);
 
 export const BASELINE_EXPLANATIONS = ['integrated_gradients', 'kernel_shap'] as const;
 
+/** 0 leaves the number to the data. */
+export const autoEpochs = z.int().min(0).max(10_000).default(0);
+
 /** The options of every method that trains a network. */
 const networkOptions = trainingOptions.extend({
-  epochs: z
-    .int()
-    .min(0)
-    .max(10_000)
-    .default(0)
-    .describe(
-      'The most passes over the training rows. 0 picks 30, as few as 5 for many images, and up to 100 for regression.',
-    ),
+  epochs: autoEpochs.describe(
+    'The most passes over the training rows. 0 picks 30, as few as 5 for many images, and up to 100 for regression.',
+  ),
   learningRate: z
     .number()
     .min(0)

@@ -27,14 +27,12 @@ export const repeat = (passes: number, run: (pass: number) => Tensor): Tensor =>
 export const disagreement = ({ task, unit }: Base, passes: Tensor): Tensor =>
   tf.mul(tf.mean(varianceOf(responseOf(task, passes)), -1), unit ** 2);
 
-const oneRow = (x: Tensor): number[] => [1, ...x.shape.slice(1)];
-
 /** @param rate One for all rows, or one for each, shaped to broadcast. */
 export function dropped(x: Tensor, rate: number | Tensor, pass: number, stream = 0): Tensor {
-  const kept = tf.greaterEqual(randomUniform(oneRow(x), predictionKey(pass), stream), rate);
+  const kept = tf.greaterEqual(randomUniform(x, predictionKey(pass), stream), rate);
   return tf.div(tf.mul(x, tf.cast(kept, 'float32')), tf.sub(1, rate));
 }
 
 /** Standard normal values for one row of x. */
 export const noiseLike = (x: Tensor, pass: number): Tensor =>
-  randomNormal(oneRow(x), predictionKey(pass), 0);
+  randomNormal(x, predictionKey(pass), 0);

@@ -79,8 +79,8 @@ const imageOf = (height, width) => ({
   values: halfRough(height, width),
 });
 
-test('tiles keep each place once, with context around it, and none is large', () => {
-  fc.assert(
+test('tiles keep each place once, with context around it, and none is large', async () => {
+  await fc.assert(
     fc.property(
       fc.integer({ min: 1, max: 3000 }),
       fc.constantFrom(1, 2, 16, 32),

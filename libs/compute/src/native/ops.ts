@@ -46,25 +46,36 @@ export const gatherRows = (table: Tensor, rows: Tensor): Tensor =>
 /** Named, because XLA's default generator differs from the eager kernel's. */
 const PHILOX = 1;
 
-export function randomUniform(shape: number[], key: Tensor, stream: number): Tensor {
-  return tf.tidy(() => {
-    const [seed, step] = tf.split(key, 2) as [Tensor, Tensor];
-    // Philox counts up from the low word, so the high one keeps steps and streams apart.
-    const high = tf.add(tf.mul(step, tf.scalar(STREAMS, 'int32')), tf.scalar(stream, 'int32'));
-    const counter = tf.concat([tf.zeros([1], 'int32'), high]);
-    // tfjs has no 64-bit type, so these two stay bare handles.
-    const wide = [seed, counter].map(
-      (t) => execute('Cast', [idOf(t)], typed('DstT', DType.uint64))[0]!.id,
+export const randomUniform: Ops['randomUniform'] = (shape, key, stream) =>
+  tf.tidy(() => draw(tf.tensor1d(shape, 'int32'), key, stream));
+
+/** The shape is read in the graph, which therefore serves images of any size. */
+export const randomRow: Ops['randomRow'] = (x, key, stream) =>
+  tf.tidy(() => {
+    const most = tf.tensor1d(
+      x.shape.map((_, axis) => (axis === 0 ? 1 : 2 ** 31 - 1)),
+      'int32',
     );
-    const inputs = [idOf(tf.tensor1d(shape, 'int32')), ...wide, idOf(tf.scalar(PHILOX, 'int32'))];
-    const bits = adopt(
-      execute('StatelessRandomUniformFullIntV2', inputs, typed('dtype', DType.int32))[0]!,
-    );
-    for (const id of wide) backend.binding.deleteTensor(id);
-    // XLA and the eager kernel agree on the bits, but not on which of them make a float.
-    const kept = nativeOp('BitwiseAnd', bits, tf.scalar(2 ** FLOAT_BITS - 1, 'int32'));
-    return tf.mul(tf.cast(kept, 'float32'), 2 ** -FLOAT_BITS);
+    return draw(tf.minimum(nativeOp('Shape', x), most), key, stream);
   });
+
+function draw(shape: Tensor, key: Tensor, stream: number): Tensor {
+  const [seed, step] = tf.split(key, 2) as [Tensor, Tensor];
+  // Philox counts up from the low word, so the high one keeps steps and streams apart.
+  const high = tf.add(tf.mul(step, tf.scalar(STREAMS, 'int32')), tf.scalar(stream, 'int32'));
+  const counter = tf.concat([tf.zeros([1], 'int32'), high]);
+  // tfjs has no 64-bit type, so these two stay bare handles.
+  const wide = [seed, counter].map(
+    (t) => execute('Cast', [idOf(t)], typed('DstT', DType.uint64))[0]!.id,
+  );
+  const inputs = [idOf(shape), ...wide, idOf(tf.scalar(PHILOX, 'int32'))];
+  const bits = adopt(
+    execute('StatelessRandomUniformFullIntV2', inputs, typed('dtype', DType.int32))[0]!,
+  );
+  for (const id of wide) backend.binding.deleteTensor(id);
+  // XLA and the eager kernel agree on the bits, but not on which of them make a float.
+  const kept = nativeOp('BitwiseAnd', bits, tf.scalar(2 ** FLOAT_BITS - 1, 'int32'));
+  return tf.mul(tf.cast(kept, 'float32'), 2 ** -FLOAT_BITS);
 }
 
 export const trainingBatchNorm: Ops['trainingBatchNorm'] = (

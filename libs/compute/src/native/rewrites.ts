@@ -8,6 +8,7 @@ import {
   gatherRows,
   leakyReluGrad,
   nativeOp,
+  randomRow,
   randomUniform,
   trainingBatchNorm,
 } from './ops.ts';
@@ -46,6 +47,7 @@ export function useNativeRewrites(): void {
     biasAdd,
     broadcastTo,
     gatherRows,
+    randomRow,
     randomUniform,
     trainingBatchNorm,
   } satisfies Ops);

@@ -12,6 +12,9 @@ export const ops = {
   /** Adds a vector along the last axis. */
   biasAdd: (x: Tensor, bias: Tensor): Tensor => tf.add(x, bias),
   randomUniform: uniformFromPhilox,
+  /** The same, in the shape of one row of `x`. */
+  randomRow: (x: Tensor, key: Tensor, stream: number): Tensor =>
+    uniformFromPhilox([1, ...x.shape.slice(1)], key, stream),
   trainingBatchNorm,
 };
 export type Ops = typeof ops;

@@ -18,7 +18,7 @@ import {
 import type { ReadModel } from '../importers/read-model.ts';
 import { precede, shapeText, sizeOf, type Chain } from './chain.ts';
 import { fitImage } from './images.ts';
-import { normalisation, reshape } from './links.ts';
+import { normalisation, PLANES, reshape } from './links.ts';
 
 /** Reads a dataset's rows as a classifier or a regressor expects them. */
 export async function fitInput(
@@ -34,6 +34,8 @@ export async function fitInput(
   const wanted = read.inputShape.map((size, axis) => size ?? shape[axis]!);
   const links = [
     ...normalisation(options, shape.at(-1)!, shape.length > 1 ? 'channel' : 'column').apply,
+    // PyTorch flattens an image one colour after another, and TensorFlow one pixel after another.
+    ...(read.format === 'onnx' && wanted.length === 1 && shape[2] === 3 ? [PLANES] : []),
     ...reshape('input/reshaped', shape, wanted),
   ];
   return { reading, chain: precede(links, read) };

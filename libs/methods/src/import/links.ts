@@ -18,6 +18,10 @@ export function affine(name: string, scale: number[], offset: number[]): Link[] 
 export const reshape = (name: string, from: number[], shape: number[]): Link[] =>
   String(from) === String(shape) ? [] : [{ layer: { kind: 'reshape', name, shape } }];
 
+export const PLANES: Link = {
+  layer: { kind: 'transpose', name: 'input/planes', order: [2, 0, 1] },
+};
+
 /** [inputs, units], which sends input i to unit `order[i]`. */
 const selection = (order: number[], units: number): number[] =>
   order.flatMap((to) => Array.from({ length: units }, (_, unit) => Number(unit === to)));

@@ -14,6 +14,13 @@ export const gaussianLoss = (squaredError: Tensor, s: Tensor): Tensor =>
 export const bounded = (x: Tensor, low: number, high: number): Tensor =>
   tf.add(low, tf.sub(tf.softplus(tf.sub(x, low)), tf.softplus(tf.sub(x, high))));
 
+/**
+ * A standard deviation near √level. It is linear in a large `spread`, as errors are in an image's
+ * contrast, where an exponential would blow up on the first sharper image.
+ */
+export const deviationOf = (spread: Tensor, level: Tensor): Tensor =>
+  tf.mul(tf.sqrt(level), tf.add(tf.softplus(tf.mul(3, spread)), 0.02));
+
 /** The variance over the first axis. */
 export const varianceOf = (passes: Tensor): Tensor =>
   tf.mean(tf.square(tf.sub(passes, tf.mean(passes, 0))), 0);

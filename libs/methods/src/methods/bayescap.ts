@@ -2,7 +2,7 @@ import { tf, type Output, type Tensor } from '@credence/compute';
 
 import { fitInflation, inflate } from '../inflation.ts';
 import { logGamma } from '../mathematics/dirichlet.ts';
-import { bounded, meanSquaredError, rowMean } from '../mathematics/gaussian-outputs.ts';
+import { deviationOf, meanSquaredError, rowMean } from '../mathematics/gaussian-outputs.ts';
 import { blocksOption, fitLevel, fitStandard, moduleOptions, settleModule } from '../modules.ts';
 import { branch, trunk } from '../networks/modules.ts';
 import { definePostHoc } from '../post-hoc.ts';
@@ -11,7 +11,7 @@ import { definePostHoc } from '../post-hoc.ts';
 
 /** The generalised Gaussian's log scale and its shape, which is 1 for Laplace's and 2 for the normal. */
 const parameters = (cap: Output): { logA: Tensor; b: Tensor } => ({
-  logA: tf.add(tf.mul(0.5, cap('level')), bounded(cap('logScale'), -5, 4)),
+  logA: tf.log(deviationOf(cap('spread'), cap('level'))),
   b: tf.add(0.5, tf.mul(2.5, tf.sigmoid(cap('shape')))),
 });
 
@@ -32,7 +32,7 @@ export const bayesCap = definePostHoc({
   options: moduleOptions.extend({ blocks: blocksOption }),
   scores: { bayescap: "That distribution's variance." },
   errorScore: 'bayescap',
-  oodScore: 'base',
+  oodScore: 'bayescap',
   seeded: true,
   settle: (options, { cuts, outputShape }, rows) =>
     settleModule(options, outputShape.length > 1 ? cuts[0]!.shape : outputShape, rows),
@@ -42,8 +42,8 @@ export const bayesCap = definePostHoc({
     const { input } = course;
     // On an enlarged image it works at the small one's size, which costs far less.
     const stride = outputShape.length > 1 ? outputShape[0]! / cuts[0]!.shape[0]! : 1;
-    const shared = trunk(input.affine().named('standard'), options, stride);
-    branch(shared, outputShape).named('logScale');
+    const shared = trunk(trunk(input.affine().named('standard'), options, stride), options);
+    branch(shared, outputShape).named('spread');
     branch(shared, outputShape).named('shape');
     const trained = course.train({
       network: branch(shared, outputShape).add(input).named('mean').network,

@@ -1,4 +1,5 @@
-import { stopGradient, tf, type Output, type Tensor } from '@credence/compute';
+import { tf, type Output, type Tensor } from '@credence/compute';
+import type { Task } from '@credence/contracts';
 import { z } from 'zod';
 
 import { fitInflation, inflate } from '../inflation.ts';
@@ -6,26 +7,108 @@ import { cutAt, lateStage, layerOption } from '../layers.ts';
 import { responseOf } from '../mathematics/classification.ts';
 import {
   bounded,
+  deviationOf,
   gaussianLoss,
   meanSquaredError,
   rowMean,
 } from '../mathematics/gaussian-outputs.ts';
 import { blocksOption, fitLevel, fitStandard, moduleOptions, settleModule } from '../modules.ts';
 import { branch, trunk } from '../networks/modules.ts';
-import { definePostHoc, type PostHocMethod } from '../post-hoc.ts';
+import { within } from '../options.ts';
+import type { PostHocMethod } from '../post-hoc.ts';
 
-const E = (k: string, d: number): number => Number(process.env[k] ?? d);
-const logVariance = (module: Output): Tensor =>
-  tf.add(module('level'), bounded(module('logVariance'), -E('LOW', 6), 8));
+// CUPID. A frozen base is cut at a layer: m = B(x), z = F(m). The module gives (m′, σ²) = C(m), and z′ = F(m′).
+
+/** In standard deviations. Without a cap, the λ₁ term could fall for ever. */
+const MOST_MOVED = 3;
+
+const weight = (usual: number, of: string): z.ZodDefault<z.ZodNumber> =>
+  z.number().min(0).default(usual).describe(`The weight of ${of}.`);
+
+const usualOptions = moduleOptions.extend({
+  layer: layerOption('the last features'),
+  blocks: blocksOption,
+  lambda1: weight(0.01, 'moving the features'),
+  lambda2: weight(0.009, 'the aleatoric loss'),
+});
+type Options = z.infer<typeof usualOptions>;
+
+/** σ², for each output. */
+function variance(module: Output, task: Task, outputs: Tensor): Tensor {
+  if (task !== 'classification') return tf.square(deviationOf(module('spread'), module('level')));
+  // A base seldom errs on its training rows, and a variance learned from them alone collapses.
+  // The branch therefore corrects p(1 - p), the error that the base itself expects.
+  const p = tf.softmax(outputs);
+  return tf.mul(tf.mul(p, tf.sub(1, p)), tf.exp(bounded(module('spread'), -6, 6)));
+}
 
 const distance = (a: Tensor, b: Tensor): Tensor => tf.mean(tf.abs(tf.sub(a, b)), -1);
 
-const options = moduleOptions.extend({
-  layer: layerOption('the last features'),
-  blocks: blocksOption,
-  lambda1: z.number().min(0).default(0.01).describe('The weight of moving the features.'),
-  lambda2: z.number().min(0).default(0.009).describe('The weight of the aleatoric loss.'),
-});
+const shared: Omit<PostHocMethod<Options>, 'tasks' | 'options' | 'scores'> = {
+  name: 'cupid',
+  description: 'A module at one layer of its base gives aleatoric and epistemic uncertainty.',
+  errorScore: 'aleatoric',
+  oodScore: 'epistemic',
+  seeded: true,
+
+  settle(options, survey, rows) {
+    const { name, shape } = cutAt(options.layer, survey, lateStage(survey));
+    // Wide enough for the outputs and no wider, or it would rebuild any features, familiar or not.
+    const width =
+      options.width || (shape.length === 1 ? within(32, 256, 3 * survey.outputShape[0]!) : 0);
+    return settleModule({ ...options, layer: name, width }, shape, rows);
+  },
+
+  fit({ options, task, outputShape, attach, resume }) {
+    const { layer, lambda1, lambda2 } = options;
+    const course = attach(({ at }) => at(layer), options);
+    const common = trunk(course.input.affine().named('standard'), options);
+    branch(common, course.input.shape).named('rebuilt').affine().named('restored');
+    const { network } = branch(trunk(common, options), outputShape).named('spread');
+    const errorOf = (m: Tensor, y: Tensor): Tensor =>
+      meanSquaredError(responseOf(task, resume(layer, m)), y);
+    // As a share of the usual error. It bounds the gradient of a rare, confident mistake.
+    const floor = task === 'classification' ? 0.3 : 0;
+
+    const trained = course.train({
+      network,
+      frozen: { ...fitStandard(course), ...fitLevel(course, errorOf) },
+      loss(module, m, y) {
+        const [outputs, rebuilt] = [resume(layer, m), resume(layer, module('restored'))];
+        // L_epis = mean|z′ - z| - λ₁ · mean|m′ - m|
+        const moved = tf.minimum(tf.abs(tf.sub(module('rebuilt'), module('standard'))), MOST_MOVED);
+        const epistemic = tf.sub(
+          rowMean(distance(rebuilt, outputs)),
+          tf.mul(lambda1, rowMean(moved)),
+        );
+        // L_alea = mean[½ · exp(-s) · error² + ½ · s], with s = log σ², on the error of the prediction that is served.
+        const s = tf.log(tf.add(variance(module, task, outputs), tf.mul(floor, module('level'))));
+        const aleatoric = rowMean(gaussianLoss(tf.square(tf.sub(responseOf(task, outputs), y)), s));
+        // L = L_epis + λ₂ · L_alea
+        return tf.add(epistemic, tf.mul(lambda2, aleatoric));
+      },
+    });
+    return fitInflation(course, trained, (module, m, y) => ({
+      errors: errorOf(m, y),
+      variances: rowMean(variance(module, task, resume(layer, m))),
+    }));
+  },
+
+  predict({ task, unit, outputs, at, from }, fitted, { layer }) {
+    const module = fitted.with('x', at(layer));
+    const rebuilt = (): Tensor => from(layer, module('restored')).outputs;
+    return {
+      scores: {
+        // U_alea = σ²
+        aleatoric: () => inflate(module, tf.mean(variance(module, task, outputs), -1), unit),
+        // U_epis = |ŷ′ - ŷ|
+        epistemic: () =>
+          tf.mul(distance(responseOf(task, rebuilt()), responseOf(task, outputs)), unit),
+        epistemic_logit: () => distance(rebuilt(), outputs),
+      },
+    };
+  },
+};
 
 const SCORES = {
   aleatoric: 'The predicted variance of the error: high where the data is noisy.',
@@ -33,75 +116,22 @@ const SCORES = {
     'How far the prediction moves when the features are rebuilt: high where they are unfamiliar.',
 };
 
-const anyTask: PostHocMethod<z.infer<typeof options>> = definePostHoc({
-  name: 'cupid',
-  description: 'A module at one layer of its base gives aleatoric and epistemic uncertainty.',
-  tasks: ['regression', 'super-resolution'],
-  options,
-  scores: SCORES,
-  errorScore: 'aleatoric',
-  oodScore: 'epistemic',
-  seeded: true,
-
-  settle(given, survey, rows) {
-    const { name, shape } = cutAt(given.layer, survey, lateStage(survey));
-    return settleModule({ ...given, layer: name }, shape, rows);
-  },
-
-  fit({ options: chosen, task, outputShape, attach, resume }) {
-    const { layer, lambda1, lambda2 } = chosen;
-    const course = attach(({ at }) => at(layer), chosen);
-    const { input } = course;
-    const shared = trunk(input.affine().named('standard'), chosen);
-    branch(shared, input.shape).named('rebuilt').affine().named('restored');
-    const { network } = branch(shared, outputShape).named('logVariance');
-
-    const errorOf = (m: Tensor, y: Tensor): Tensor =>
-      meanSquaredError(responseOf(task, resume(layer, m)), y);
-    const trained = course.train({
-      network,
-      frozen: { ...fitStandard(course), ...fitLevel(course, errorOf) },
-      loss(module, m, y) {
-        const z = resume(layer, m);
-        const zPrime = resume(layer, module('restored'));
-        const moved = tf.minimum(
-          tf.abs(tf.sub(module('rebuilt'), module('standard'))),
-          E('CAP', 3),
-        );
-        const epistemic = tf.sub(rowMean(distance(zPrime, z)), tf.mul(lambda1, rowMean(moved)));
-        const residual = tf.square(tf.sub(responseOf(task, E('Z', 0) ? z : zPrime), y));
-        const aleatoric = rowMean(gaussianLoss(residual, logVariance(module)));
-        return tf.add(epistemic, tf.mul(lambda2, aleatoric));
-      },
-    });
-    return fitInflation(course, trained, (module, m, y) => ({
-      errors: errorOf(m, y),
-      variances: rowMean(tf.exp(logVariance(module))),
-    }));
-  },
-
-  predict({ task, unit, outputs: z, at, from }, fitted, { layer }) {
-    const module = fitted.with('x', at(layer));
-    let rebuilt: Tensor | undefined;
-    const zPrime = (): Tensor => (rebuilt ??= from(layer, module('restored')).outputs);
-    return {
-      scores: {
-        aleatoric: () => inflate(module, tf.mean(tf.exp(logVariance(module)), -1), unit),
-        epistemic: () => tf.mul(distance(responseOf(task, zPrime()), responseOf(task, z)), unit),
-        epistemic_logit: () => distance(zPrime(), z),
-      },
-    };
-  },
-});
-
-export const cupid = [
+export const cupid: PostHocMethod<Options>[] = [
   {
-    ...anyTask,
+    ...shared,
     tasks: ['classification'],
+    options: usualOptions,
     scores: {
       ...SCORES,
       epistemic_logit: 'The same on the logits, which a confident softmax cannot hide.',
     },
   },
-  anyTask,
-] satisfies PostHocMethod[];
+  { ...shared, tasks: ['regression'], options: usualOptions, scores: SCORES },
+  {
+    ...shared,
+    tasks: ['super-resolution'],
+    // At the usual weight, rebuilding every pixel leaves the trunk no room for the variance.
+    options: usualOptions.extend({ lambda2: weight(0.3, 'the aleatoric loss') }),
+    scores: SCORES,
+  },
+];

@@ -131,7 +131,7 @@ test("Rate-In's loss is that of an erasure channel, and its rate meets the targe
     [0, 0, 1, 1],
   ]);
   const lossAt = informationLoss(h);
-  expect(lossAt(tf.fill([2], 0.5)).arraySync()).toEqual(
+  expect(lossAt(tf.tensor([0.5, 0.5])).arraySync()).toEqual(
     [0.5, 0.75 * Math.log2(3) - 0.5].map((loss) => expect.closeTo(loss, 5)),
   );
   expect(lossAt(rateFor(h, 0.2)).arraySync()).toEqual(

@@ -11,42 +11,56 @@ import { readImagePairs, type Database, type Preprocessing } from '@credence/dat
 
 import { crop } from '../tiles.ts';
 
-/** Each costs a pass of the base. They are shared evenly among the images. */
-const MOST_PATCHES = 2000;
+/** Of the training split. Each costs a pass of the base. They are shared evenly among the images. */
+const MOST_PATCHES = 1500;
+/** A small image is covered at most this many times over. */
+const MOST_COVERS = 4;
 
-/** Where patches start, side by side, with the last one flush with the edge. */
-const startsOf = (side: number, patch: number): number[] =>
-  Array.from({ length: side < patch ? 0 : Math.ceil(side / patch) }, (_, i) =>
-    Math.min(i * patch, side - patch),
-  );
+/** The bits of `turn` mirror a square image down, mirror it across, and swap its axes. */
+function oriented({ shape, values }: FloatArray, turn: number): FloatArray {
+  const [side, , channels] = shape as [number, number, number];
+  const mirror = (place: number, bit: number): number => (turn & bit ? side - 1 - place : place);
+  const turned = values.map((_, i) => {
+    const pixel = Math.floor(i / channels);
+    const [row, column] = [mirror(Math.floor(pixel / side), 1), mirror(pixel % side, 2)];
+    return values[
+      (turn & 4 ? column * side + row : row * side + column) * channels + (i % channels)
+    ]!;
+  });
+  return { shape, values: turned };
+}
 
-/** Cuts a split's images into patches of one size, each with its full-size version as the target. */
+/** Square patches from random places and turned at random, each with its full-size version as the target. */
 export async function readPatches(
   db: Database,
   dataset: StoredTable,
   preprocessing: Preprocessing,
   split: Split,
 ): Promise<Samples> {
-  const [height, width] = preprocessing.image!;
+  const [side] = preprocessing.image!;
   const { splits } = dataset.profile;
   const most = Math.ceil((MOST_PATCHES * splits[split]) / splits.train);
   const random = seededRandom(0);
   const [inputs, targets]: [FloatArray[], FloatArray[]] = [[], []];
   for await (const { small, full } of readImagePairs(db, dataset, preprocessing, [split])) {
     const ratio = full.shape[0]! / small.shape[0]!;
-    const corners = startsOf(small.shape[0]!, height).flatMap((top) =>
-      startsOf(small.shape[1]!, width).map((left) => [top, left] as const),
-    );
-    for (const [top, left] of random.shuffled(corners).slice(0, Math.ceil(most / splits[split]))) {
-      inputs.push(crop(small, [top, left], [height, width]));
-      targets.push(crop(full, [ratio * top, ratio * left], [ratio * height, ratio * width]));
+    const [height, width] = small.shape as [number, number];
+    if (Math.min(height, width) < side) continue;
+    const count = Math.min(most / splits[split], (MOST_COVERS * height * width) / side ** 2);
+    for (let i = 0; i < count; i++) {
+      const [top, left] = [random.below(height - side + 1), random.below(width - side + 1)];
+      const turn = random.below(8);
+      const patch = (image: FloatArray, scale: number): FloatArray =>
+        oriented(crop(image, [scale * top, scale * left], [scale * side, scale * side]), turn);
+      inputs.push(patch(small, 1));
+      targets.push(patch(full, ratio));
     }
     if (inputs.length >= most) break;
   }
   if (inputs.length === 0) {
     const { factor, enlargesFirst } = preprocessing.upscale!;
     throw badInput(
-      `The ${split} split of ${dataset.reference} has no image of ${height * (enlargesFirst ? 1 : factor)} pixels a side or more. Add more images, or larger ones.`,
+      `The ${split} split of ${dataset.reference} has no image of ${side * (enlargesFirst ? 1 : factor)} pixels a side or more. Add more images, or larger ones.`,
     );
   }
   return { inputs: stacked(inputs), targets: stacked(targets) };

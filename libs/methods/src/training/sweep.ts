@@ -50,7 +50,7 @@ export async function fitOnBase(workbench: Workbench, request: FitRequest): Prom
   return bundles;
 }
 
-/** The one whose error score ranks the validation rows' errors best. The deepest, being cheapest, wins a tie. */
+/** The one whose error and OOD scores rank the validation rows' errors best. The deepest, being cheapest, wins a tie. */
 export async function chooseDepth(
   workbench: Workbench,
   { dataset }: FitRequest,
@@ -59,15 +59,16 @@ export async function chooseDepth(
   if (bundles.length === 1) return bundles[0]!;
   const losses: number[] = [];
   for (const bundle of bundles) {
-    const { task, errorScore } = bundle.manifest;
+    const { task, errorScore, oodScore } = bundle.manifest;
     const wanted = task === 'classification' ? 'aurc' : 'ause';
     const metrics = await measureBundle(workbench, bundle, {
       dataset,
       splits: ['validation'],
       ood: [],
     });
-    const found = metrics.find(({ name, score }) => name === wanted && score === errorScore);
-    losses.push(found?.value ?? Infinity);
+    const lossOf = (of: string): number =>
+      metrics.find(({ name, score }) => name === wanted && score === of)?.value ?? Infinity;
+    losses.push(lossOf(errorScore) + lossOf(oodScore));
   }
   return bundles[losses.lastIndexOf(Math.min(...losses))]!;
 }
