@@ -22,9 +22,9 @@ export async function benchCost(folder: string): Promise<void> {
   const { initialWeights } = await import('../../libs/compute/src/networks/weights.ts');
   const { resNet18 } = await import('../../libs/methods/src/networks/resnet.ts');
   const { createPredictor } = await import('../../libs/methods/src/predictor.ts');
-  const { createUpscaler } = await import('../../libs/methods/src/upscaler.ts');
+  const { createUpscaler } = await import('../../libs/methods/src/upscaling/upscaler.ts');
   const { IMPORTED } = await import('../../libs/methods/src/methods/imported.ts');
-  const { survey } = await import('../../libs/methods/src/survey.ts');
+  const { survey } = await import('../../libs/methods/src/bases/survey.ts');
   const { postHocMethod } = await import('../../libs/methods/src/catalogue.ts');
   const { fitPostHoc } = await import('../../libs/methods/src/training/post-hoc.ts');
   const { readBytes } = await import('../support/models.ts');

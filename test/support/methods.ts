@@ -1,9 +1,9 @@
 import { traced } from '@credence/compute';
 
+import { survey } from '../../libs/methods/src/bases/survey.ts';
 import { postHocMethod, trainedMethod } from '../../libs/methods/src/catalogue.ts';
 import { settle } from '../../libs/methods/src/options.ts';
 import { createPredictor } from '../../libs/methods/src/predictor.ts';
-import { survey } from '../../libs/methods/src/survey.ts';
 import { fitNetwork } from '../../libs/methods/src/training/network.ts';
 import { fitPostHoc } from '../../libs/methods/src/training/post-hoc.ts';
 import { oneHot } from '../../libs/methods/src/training/samples.ts';

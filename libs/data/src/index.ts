@@ -13,6 +13,7 @@ export {
   readMeasuredSamples,
   readLabelledSamples,
   readSamples,
+  readTargets,
   type LabelledSamples,
   type MeasuredSamples,
   type Reading,

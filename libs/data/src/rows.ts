@@ -13,16 +13,20 @@ export interface Rows {
   keys: () => string[];
 }
 
-/** Reads some splits of a stored table, in an order that does not depend on that of the user's file. */
+/**
+ * Reads some splits of a stored table, in an order that does not depend on that of the user's file.
+ * @param most Keeps only the first rows, which are a random sample.
+ */
 export async function readRows(
   db: Database,
   table: StoredTable,
   wantedColumns: number[],
   splits: readonly Split[],
+  most?: number,
 ): Promise<Rows> {
   const { rows, keyColumn } = table.profile;
   const index = await readIndex(table.index);
-  const chosen = shuffledRows(index, splits);
+  const chosen = shuffledRows(index, splits).subarray(0, most);
   const places = new Int32Array(rows).fill(-1);
   for (let place = 0; place < chosen.length; place++) places[chosen[place]!] = place;
 

@@ -71,13 +71,24 @@ async function withLabelCells(
   table: StoredTable,
   { preprocessing, label }: Reading,
   splits: readonly Split[],
+  most?: number,
 ): Promise<[ColumnValues, Samples]> {
   const positions = [matchLabel(label, table), ...matchColumns(preprocessing.features, table)];
-  const { columns, ...rows } = await readRows(db, table, positions, splits);
+  const { columns, ...rows } = await readRows(db, table, positions, splits, most);
   return [
     columns[0]!,
     await encoded(db, { ...rows, columns: columns.slice(1) }, preprocessing, table),
   ];
+}
+
+/** A regression's labels on the training split. */
+export async function readTargets(
+  db: Database,
+  table: StoredTable,
+  label: string,
+): Promise<Float64Array> {
+  const { columns } = await readRows(db, table, [matchLabel(label, table)], ['train']);
+  return columns[0] as Float64Array;
 }
 
 export async function readMeasuredSamples(
@@ -85,8 +96,9 @@ export async function readMeasuredSamples(
   table: StoredTable,
   reading: Reading,
   splits: readonly Split[],
+  most?: number,
 ): Promise<MeasuredSamples> {
-  const [targets, samples] = await withLabelCells(db, table, reading, splits);
+  const [targets, samples] = await withLabelCells(db, table, reading, splits, most);
   if (!Array.isArray(targets) && !targets.includes(NaN)) return { targets, ...samples };
   throw badInput(
     `The model predicts a number, but not every label of ${table.reference} is one. To test such rows, pass them as --ood.`,
@@ -98,8 +110,9 @@ export async function readLabelledSamples(
   table: StoredTable,
   reading: Reading,
   splits: readonly Split[],
+  most?: number,
 ): Promise<LabelledSamples> {
-  const [cells, samples] = await withLabelCells(db, table, reading, splits);
+  const [cells, samples] = await withLabelCells(db, table, reading, splits, most);
   const { classes } = reading;
   const find = categoryFinder(classes);
   const labels = new Int32Array(cells.length).map((_, row) =>

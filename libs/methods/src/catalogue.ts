@@ -1,6 +1,7 @@
 import { methodEntry, type MethodEntry, type Task } from '@credence/contracts';
 import { z } from 'zod';
 
+import type { PostHocMethod } from './bases/post-hoc.ts';
 import type { Declaration, Root, TrainedMethod } from './method.ts';
 import { bayesCap } from './methods/bayescap.ts';
 import { bnn } from './methods/bnn.ts';
@@ -21,7 +22,6 @@ import { igrue, rue } from './methods/rue.ts';
 import { softmax } from './methods/softmax.ts';
 import { temperatureScaling } from './methods/temperature-scaling.ts';
 import { vim } from './methods/vim.ts';
-import type { PostHocMethod } from './post-hoc.ts';
 
 // The first for a task is its default. After changing a declaration, run `npm run generate`.
 

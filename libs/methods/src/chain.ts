@@ -1,8 +1,8 @@
 import type { Output } from '@credence/compute';
 import type { Manifest } from '@credence/contracts';
 
+import type { Base } from './bases/post-hoc.ts';
 import { postHocMethod, rootMethod } from './catalogue.ts';
-import type { Base } from './post-hoc.ts';
 
 /** The names under which a bundle holds what a post-hoc method fitted, counted from the first on the base. */
 export const fittedName = (stage: number, name: string): string => `stage${stage}/${name}`;

@@ -7,7 +7,6 @@ import {
   type Tensor,
 } from '@credence/compute';
 
-import { fitInflation, inflate } from './inflation.ts';
 import {
   bounded,
   gaussianLoss,
@@ -16,6 +15,7 @@ import {
 } from './mathematics/gaussian-outputs.ts';
 import { sideBySide } from './mathematics/stacks.ts';
 import type { Course, Prediction } from './method.ts';
+import { fitInflation, inflate } from './training/inflation.ts';
 
 // Stirn et al., "Faithful Heteroscedastic Regression with Neural Networks", 2023. The mean learns from the
 // squared error alone, so predicting a variance beside it costs no accuracy.

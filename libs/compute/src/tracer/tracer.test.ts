@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 
 import { largestGap } from '../../../../test/support/tensors.ts';
 import { eager, tf, traced } from '../index.ts';
-import { randomUniform } from '../native/ops.ts';
+import { randomRow, randomUniform } from '../native/ops.ts';
 
 const OPS = [
   (a, b) => tf.add(a, b),
@@ -116,4 +116,26 @@ test.each([
   });
   expect([loop.run([feed], 3), loop.run([feed], 2)]).toEqual([6, 3]);
   expect(loop.state()[0].arraySync()).toBe(90);
+});
+
+test.each([
+  ['holds no size is traced only for its two examples', (x) => tf.mul(x, 2), 2],
+  [
+    'draws a row of noise is too',
+    (x) => tf.add(x, randomRow(x, tf.tensor1d([1, 2], 'int32'), 0)),
+    2,
+  ],
+  ['holds a size is traced again for each new one', (x) => tf.div(x, x.shape[1]), 4],
+])('at any size, a function that %s', (_, fn, expected) => {
+  let traces = 0;
+  using compiled = traced.compile(
+    ([x]) => (traces++, [fn(x)]),
+    [tf.zeros([2, 3])],
+    [tf.zeros([2, 4])],
+  );
+  for (const width of [7, 7, 5]) {
+    const x = tf.ones([2, width]);
+    expect(largestGap(compiled.run([x])[0].dataSync(), fn(x).dataSync())).toBeLessThan(1e-6);
+  }
+  expect(traces).toBe(expected);
 });

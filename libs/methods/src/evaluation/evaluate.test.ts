@@ -9,7 +9,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 
 import { ingest, refusal, scratchPath, zip } from '../../../../test/support/files.ts';
 import { bars } from '../../../../test/support/images.ts';
-import { adoptModel } from '../training/adopt.ts';
+import { adoptModel } from '../adoption/adopt.ts';
 import { fitBundle } from '../training/fit.ts';
 import { evaluateBundle } from './evaluate.ts';
 import { measureBundle } from './measure.ts';

@@ -1,31 +1,18 @@
 import { posix } from 'node:path';
 
-import { badInput, isClutter, LIMITS, pastLimit, quote } from '@credence/contracts';
-import { unzipSync } from 'fflate';
+import { badInput, checkModelSize, quote } from '@credence/contracts';
+import { openZip } from '@credence/data/archives';
 
 /** The files that came with a model, by path. Nothing that a model names is looked for anywhere else. */
 export type Files = Map<string, Uint8Array>;
 
-/** The library holds each entry to the size that it declares. */
-export function unzip(bytes: Uint8Array): Files {
-  const { wholeFileBytes, harmlessBytes, expansion } = LIMITS;
-  const limit = Math.min(wholeFileBytes, Math.max(harmlessBytes, expansion * bytes.length));
-  let total = 0;
-  unzipSync(bytes, {
-    filter({ size, originalSize }) {
-      if ((total += Math.max(size, originalSize)) > limit)
-        throw pastLimit("The model's unpacked size", limit, 'bytes');
-      return false;
-    },
-  });
-  const filter = ({ name }: { name: string }): boolean =>
-    !posix.normalize(name).split('/').some(isClutter);
-  return new Map(
-    Object.entries(unzipSync(bytes, { filter })).map(([name, file]) => [
-      posix.normalize(name),
-      file,
-    ]),
-  );
+export async function unzip(path: string): Promise<Files> {
+  using archive = await openZip(path);
+  checkModelSize(archive.members.reduce((sum, { bytes }) => sum + bytes, 0));
+  const files: Files = new Map();
+  for (const member of archive.members)
+    files.set(posix.normalize(member.name), await member.read());
+  return files;
 }
 
 export type Neighbours = (path: string) => Uint8Array;

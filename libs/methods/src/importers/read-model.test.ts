@@ -42,6 +42,8 @@ function h5With(fill) {
   return FS.readFile('made');
 }
 
+const flipped = (bytes, at) => bytes.with(at, bytes[at] ^ 1);
+
 function bomb() {
   const zip = Buffer.from(zipSync({ 'm.onnx': randomBytes(300_000) }));
   zip.writeUInt32LE(2 ** 28 + 1, zip.lastIndexOf('PK\x01\x02') + 24);
@@ -56,7 +58,8 @@ test.each([
   ['is not an ONNX model', ''],
   ['cut short', onnx.subarray(0, 200)],
   ['cut short', h5.subarray(0, 20_000)],
-  ['cut short', keras.subarray(0, 20_000)],
+  ['cannot be unpacked', keras.subarray(0, 20_000)],
+  ['checksum is wrong', flipped(zipSync({ 'm.onnx': onnx }, { level: 0 }), 200)],
   ['several models: "a.onnx", "b.h5"', zipSync({ 'a.onnx': onnx, 'b.h5': h5 })],
   ['holds no .onnx', zipSync({ 'saved_model.pb': onnx, '__MACOSX/._a.onnx': onnx })],
   ['unpacked size is past the limit', bomb()],

@@ -23,7 +23,7 @@ export async function readModel(path: string): Promise<ReadModel> {
   const bytes = await readFile(path);
   if (!headOf(bytes).startsWith('PK')) return readMain(new Map([['model', bytes]]), 'model');
 
-  const files = within('The zip file, which may be cut short,', () => unzip(bytes));
+  const files = await unzip(path);
   if (files.has('config.json') && files.has('model.weights.h5')) {
     const { readKerasZip } = await import('./keras/h5.ts');
     return { format: 'keras', ...within('The .keras file', () => readKerasZip(files)) };

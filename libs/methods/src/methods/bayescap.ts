@@ -1,11 +1,17 @@
 import { tf, type Output, type Tensor } from '@credence/compute';
 
-import { fitInflation, inflate } from '../inflation.ts';
+import {
+  blocksOption,
+  fitLevel,
+  fitStandard,
+  moduleOptions,
+  settleModule,
+} from '../bases/modules.ts';
+import { definePostHoc } from '../bases/post-hoc.ts';
 import { logGamma } from '../mathematics/dirichlet.ts';
 import { deviationOf, meanSquaredError, rowMean } from '../mathematics/gaussian-outputs.ts';
-import { blocksOption, fitLevel, fitStandard, moduleOptions, settleModule } from '../modules.ts';
 import { branch, trunk } from '../networks/modules.ts';
-import { definePostHoc } from '../post-hoc.ts';
+import { fitInflation, inflate } from '../training/inflation.ts';
 
 // Upadhyay et al., "BayesCap: Bayesian Identity Cap for Calibrated Uncertainty in Frozen Neural Networks", 2022.
 

@@ -2,8 +2,15 @@ import { tf, type Output, type Tensor } from '@credence/compute';
 import type { Task } from '@credence/contracts';
 import { z } from 'zod';
 
-import { fitInflation, inflate } from '../inflation.ts';
-import { cutAt, lateStage, layerOption } from '../layers.ts';
+import { cutAt, lateStage, layerOption } from '../bases/layers.ts';
+import {
+  blocksOption,
+  fitLevel,
+  fitStandard,
+  moduleOptions,
+  settleModule,
+} from '../bases/modules.ts';
+import type { PostHocMethod } from '../bases/post-hoc.ts';
 import { responseOf } from '../mathematics/classification.ts';
 import {
   bounded,
@@ -12,10 +19,9 @@ import {
   meanSquaredError,
   rowMean,
 } from '../mathematics/gaussian-outputs.ts';
-import { blocksOption, fitLevel, fitStandard, moduleOptions, settleModule } from '../modules.ts';
 import { branch, trunk } from '../networks/modules.ts';
 import { within } from '../options.ts';
-import type { PostHocMethod } from '../post-hoc.ts';
+import { fitInflation, inflate } from '../training/inflation.ts';
 
 // CUPID. A frozen base is cut at a layer: m = B(x), z = F(m). The module gives (m′, σ²) = C(m), and z′ = F(m′).
 

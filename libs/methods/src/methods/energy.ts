@@ -1,7 +1,7 @@
 import { tf } from '@credence/compute';
 import { z } from 'zod';
 
-import { definePostHoc } from '../post-hoc.ts';
+import { definePostHoc } from '../bases/post-hoc.ts';
 
 // Liu et al., "Energy-based Out-of-distribution Detection", 2020.
 

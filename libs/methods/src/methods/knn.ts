@@ -2,7 +2,7 @@ import { fromTensor, scope, tf, toTensor, type Tensor } from '@credence/compute'
 import { sliceRows } from '@credence/contracts';
 import { z } from 'zod';
 
-import { definePostHoc, statistics } from '../post-hoc.ts';
+import { definePostHoc, statistics } from '../bases/post-hoc.ts';
 
 // Sun et al., "Out-of-Distribution Detection with Deep Nearest Neighbors", 2022.
 

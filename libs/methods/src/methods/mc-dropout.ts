@@ -1,14 +1,14 @@
 import { denseStack, dropoutMask, tf, type Output, type Tensor } from '@credence/compute';
 import { z } from 'zod';
 
-import { cutAt, lateStage, layerOption } from '../layers.ts';
+import { cutAt, lateStage, layerOption } from '../bases/layers.ts';
+import { disagreement, dropped, passesOption, rateOption, repeat } from '../bases/passes.ts';
+import { definePostHoc, type Base, type Survey } from '../bases/post-hoc.ts';
 import { crossEntropy } from '../mathematics/classification.ts';
 import { mixture, MIXTURE_SCORES, predictionKey } from '../mathematics/mixture.ts';
 import { defineMethod } from '../method.ts';
 import { backbone } from '../networks/backbones.ts';
 import { classifierOptions, PAPER_BASELINE, regressorOptions } from '../options.ts';
-import { disagreement, dropped, passesOption, rateOption, repeat } from '../passes.ts';
-import { definePostHoc, type Base, type Survey } from '../post-hoc.ts';
 import { byMember, fitRegression, predictRegression, REGRESSION_SCORES } from '../regression.ts';
 
 // Gal and Ghahramani, "Dropout as a Bayesian Approximation", 2016.

@@ -11,7 +11,7 @@ import {
   predictions,
 } from '../../../../test/support/methods.ts';
 import { largestGap } from '../../../../test/support/tensors.ts';
-import { survey } from '../survey.ts';
+import { survey } from '../bases/survey.ts';
 import { frozen } from '../training/attach.ts';
 import { oneHot } from '../training/samples.ts';
 import { varianceOf } from './bayescap.ts';

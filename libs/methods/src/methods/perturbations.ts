@@ -2,9 +2,16 @@ import { tf, type Tensor } from '@credence/compute';
 import { badInput, task as tasks } from '@credence/contracts';
 import { z } from 'zod';
 
-import { cutAt, layerOption } from '../layers.ts';
-import { disagreement, dropped, noiseLike, passesOption, rateOption, repeat } from '../passes.ts';
-import { definePostHoc, type Survey } from '../post-hoc.ts';
+import { cutAt, layerOption } from '../bases/layers.ts';
+import {
+  disagreement,
+  dropped,
+  noiseLike,
+  passesOption,
+  rateOption,
+  repeat,
+} from '../bases/passes.ts';
+import { definePostHoc, type Survey } from '../bases/post-hoc.ts';
 
 // Mi et al., "Training-Free Uncertainty Estimation for Dense Regression: Sensitivity as a Surrogate", 2022.
 

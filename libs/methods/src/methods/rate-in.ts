@@ -1,9 +1,9 @@
 import { flatten, tf, type Tensor } from '@credence/compute';
 import { z } from 'zod';
 
-import { cutAt } from '../layers.ts';
-import { disagreement, dropped, passesOption, repeat } from '../passes.ts';
-import { definePostHoc } from '../post-hoc.ts';
+import { cutAt } from '../bases/layers.ts';
+import { disagreement, dropped, passesOption, repeat } from '../bases/passes.ts';
+import { definePostHoc } from '../bases/post-hoc.ts';
 
 // Zeevi et al., "Rate-In: Information-Driven Adaptive Dropout Rates for Improved Inference-Time
 // Uncertainty Estimation", 2025.
@@ -41,7 +41,7 @@ export function informationLoss(layer: Tensor): (p: Tensor) => Tensor {
 /** The rate, for each row, at which the loss meets the target: [batch]. */
 export function rateFor(layer: Tensor, target: number): Tensor {
   const lossAt = informationLoss(layer);
-  let p = tf.fill([layer.shape[0]], target);
+  let p: Tensor = tf.scalar(target);
   for (let step = 0; step < STEPS; step++) {
     const d = tf.sub(lossAt(p), target);
     p = tf.clipByValue(tf.sub(p, tf.div(tf.mul(0.1, d), tf.add(1, tf.abs(d)))), 0, MOST_RATE);

@@ -3,8 +3,8 @@ import { stackRows } from '@credence/contracts';
 import { Matrix } from 'ml-matrix';
 import { z } from 'zod';
 
+import { definePostHoc, statistics } from '../bases/post-hoc.ts';
 import { byClass, momentsOf, whitening } from '../mathematics/gaussians.ts';
-import { definePostHoc, statistics } from '../post-hoc.ts';
 
 // Ren et al., "A Simple Fix to Mahalanobis Distance for Improving Near-OOD Detection", 2021.
 

@@ -1,12 +1,12 @@
 import { flatten, tf, type Output, type Tensor } from '@credence/compute';
 import type { z } from 'zod';
 
+import { fitStandard, moduleOptions, settleModule } from '../bases/modules.ts';
+import { definePostHoc, statistics, type Base, type PostHocMethod } from '../bases/post-hoc.ts';
 import { predictedClass } from '../mathematics/classification.ts';
 import { rowMean } from '../mathematics/gaussian-outputs.ts';
 import { meanOf } from '../mathematics/gaussians.ts';
-import { fitStandard, moduleOptions, settleModule } from '../modules.ts';
 import { decoder } from '../networks/modules.ts';
-import { definePostHoc, statistics, type Base, type PostHocMethod } from '../post-hoc.ts';
 
 // Reconstruction uncertainty estimates: what a base cannot rebuild from its own features is unfamiliar to it.
 

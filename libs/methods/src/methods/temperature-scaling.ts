@@ -1,8 +1,8 @@
 import { scope, tf, toTensor } from '@credence/compute';
 import { z } from 'zod';
 
+import { definePostHoc, statistics } from '../bases/post-hoc.ts';
 import { CONFIDENCE_SCORES, confidenceScores } from '../mathematics/classification.ts';
-import { definePostHoc, statistics } from '../post-hoc.ts';
 
 // Guo et al., "On Calibration of Modern Neural Networks", 2017.
 

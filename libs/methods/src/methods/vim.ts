@@ -2,8 +2,8 @@ import { fromTensor, scope, tf, toTensor, type Tensor } from '@credence/compute'
 import { EigenvalueDecomposition } from 'ml-matrix';
 import { z } from 'zod';
 
+import { definePostHoc, statistics } from '../bases/post-hoc.ts';
 import { momentsOf } from '../mathematics/gaussians.ts';
-import { definePostHoc, statistics } from '../post-hoc.ts';
 
 // Wang et al., "ViM: Out-Of-Distribution with Virtual-logit Matching", 2022. Not every base ends in
 // one linear layer, so the origin is the features' mean, and logits count from their own mean.

@@ -8,8 +8,8 @@ import {
 } from '@credence/compute';
 import { rowSize } from '@credence/contracts';
 
+import type { Base, PostHocContext } from '../bases/post-hoc.ts';
 import { predictionOf } from '../chain.ts';
-import type { Base, PostHocContext } from '../post-hoc.ts';
 import type { Fitted } from '../predictor.ts';
 import { courseOf, type CourseSetup } from './course.ts';
 

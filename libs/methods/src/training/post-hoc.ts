@@ -1,8 +1,13 @@
 import { renamed, scope } from '@credence/compute';
 import { LIMITS, methodOptions, pastLimit } from '@credence/contracts';
 
+import {
+  statistics,
+  type PostHocContext,
+  type PostHocMethod,
+  type Survey,
+} from '../bases/post-hoc.ts';
 import { fittedName, predictionOf } from '../chain.ts';
-import { statistics, type PostHocContext, type PostHocMethod, type Survey } from '../post-hoc.ts';
 import type { Fitted } from '../predictor.ts';
 import { frozen } from './attach.ts';
 import { observe, type CourseSetup } from './course.ts';

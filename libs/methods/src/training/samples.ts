@@ -1,13 +1,20 @@
 import type { Samples } from '@credence/compute';
-import type { FloatArray, Manifest, Split, StoredTable } from '@credence/contracts';
+import {
+  LIMITS,
+  type FloatArray,
+  type Manifest,
+  type Split,
+  type StoredTable,
+} from '@credence/contracts';
 import {
   readLabelledSamples,
   readMeasuredSamples,
+  readTargets,
   type Database,
   type Reading,
 } from '@credence/data';
 
-import { readPatches } from './patches.ts';
+import { readPatches } from '../upscaling/patches.ts';
 
 export interface Labelled {
   inputs: FloatArray;
@@ -33,21 +40,16 @@ export async function fitTarget(
   reading: Reading,
 ): Promise<Manifest['target']> {
   if (dataset.profile.task !== 'regression') return null;
-  // The inputs are not needed, and images are slow to read.
-  const blind = {
-    ...reading,
-    preprocessing: {
-      ...reading.preprocessing,
-      image: reading.preprocessing.image && ([1, 1, 1] as [number, number, number]),
-    },
-  };
-  const { targets } = await readMeasuredSamples(db, dataset, blind, ['train']);
+  const targets = await readTargets(db, dataset, reading.label);
   const mean = targets.reduce((sum, value) => sum + value, 0) / targets.length;
   const variance = targets.reduce((sum, value) => sum + (value - mean) ** 2, 0) / targets.length;
   return { mean, scale: Math.sqrt(variance) || 1 };
 }
 
-/** A split as a network trains on it, with targets shaped like its outputs. */
+/**
+ * A split as a network trains on it, with targets shaped like its outputs.
+ * Of more images than fit in memory, it is a random sample.
+ */
 export async function readSplit(
   db: Database,
   dataset: StoredTable,
@@ -55,9 +57,16 @@ export async function readSplit(
   split: Split,
 ): Promise<Samples> {
   if (reading.preprocessing.upscale) return readPatches(db, dataset, reading.preprocessing, split);
+  const { image } = reading.preprocessing;
+  const most = image
+    ? Math.floor(LIMITS.inputValues / (image[0] * image[1] * image[2]))
+    : undefined;
   if (!target)
-    return oneHot(await readLabelledSamples(db, dataset, reading, [split]), reading.classes.length);
-  const { inputs, targets } = await readMeasuredSamples(db, dataset, reading, [split]);
+    return oneHot(
+      await readLabelledSamples(db, dataset, reading, [split], most),
+      reading.classes.length,
+    );
+  const { inputs, targets } = await readMeasuredSamples(db, dataset, reading, [split], most);
   const values = Float32Array.from(targets, (value) => (value - target.mean) / target.scale);
   return { inputs, targets: { shape: [values.length, 1], values } };
 }

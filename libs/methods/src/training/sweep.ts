@@ -1,11 +1,11 @@
 import type { Depth } from '@credence/contracts';
 
+import { spreadOut } from '../bases/layers.ts';
+import { survey } from '../bases/survey.ts';
 import { readingOf, type Bundle } from '../bundle.ts';
 import { postHocMethod } from '../catalogue.ts';
 import { calibrateBundle } from '../evaluation/calibrate.ts';
 import { measureBundle } from '../evaluation/measure.ts';
-import { spreadOut } from '../layers.ts';
-import { survey } from '../survey.ts';
 import type { FitRequest, Workbench } from './fit.ts';
 import { fitPostHoc } from './post-hoc.ts';
 import { readSplit } from './samples.ts';

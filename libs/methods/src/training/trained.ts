@@ -1,12 +1,12 @@
 import { checkInputSize, methodOptions } from '@credence/contracts';
 import { partsOf, fitReading } from '@credence/data';
 
+import { withCuts } from '../bases/survey.ts';
 import { trainedMethod } from '../catalogue.ts';
 import { referenceRow } from '../explanations/reference.ts';
 import { withWeights } from '../method.ts';
 import { imageShape, settle } from '../options.ts';
 import type { Fitted } from '../predictor.ts';
-import { withCuts } from '../survey.ts';
 import type { FitRequest, Workbench } from './fit.ts';
 import { fitNetwork } from './network.ts';
 import { fitTarget, readSplit } from './samples.ts';

@@ -2,7 +2,7 @@ import type { Example, FloatArray } from '@credence/contracts';
 import { mapUrl, pictureUrl, type ImagePair } from '@credence/data';
 import { errorsOf, mapScores } from '@credence/metrics';
 
-import type { Upscaled } from '../../upscaler.ts';
+import type { Upscaled } from '../../upscaling/upscaler.ts';
 
 /** In output pixels, which are shown one for one. */
 const SIDE = 96;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { OUTPUT_FILES, plural } from '@credence/contracts';
 import { createNpz, type NpzWriter } from '@credence/data';
 
-import type { Upscaled } from '../../upscaler.ts';
+import type { Upscaled } from '../../upscaling/upscaler.ts';
 
 const MOST_GIB = 1;
 

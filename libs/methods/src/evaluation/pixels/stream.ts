@@ -9,7 +9,7 @@ import {
 } from '@credence/metrics';
 
 import type { Runner } from '../../predictor.ts';
-import type { Upscaled } from '../../upscaler.ts';
+import type { Upscaled } from '../../upscaling/upscaler.ts';
 import type { Predicted } from '../examiner.ts';
 import { consider, type Merits, type Shortlist } from './examples.ts';
 import { excerptOf } from './excerpt.ts';

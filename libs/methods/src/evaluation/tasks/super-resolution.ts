@@ -4,7 +4,7 @@ import { calibrateScores, evaluateImages, psnrOf, SCORE_METRICS } from '@credenc
 
 import type { Fitted } from '../../predictor.ts';
 import type { Workbench } from '../../training/fit.ts';
-import { createUpscaler } from '../../upscaler.ts';
+import { createUpscaler } from '../../upscaling/upscaler.ts';
 import type { Examiner } from '../examiner.ts';
 import { MOST_OOD_SETS } from '../examples.ts';
 import { misreadPixels } from '../misreading.ts';

@@ -2,16 +2,16 @@ import type { Layer, Model } from '@credence/compute';
 import type { Manifest, MethodOptions, StoredTable } from '@credence/contracts';
 import type { Reading } from '@credence/data';
 
+import { survey } from '../bases/survey.ts';
 import type { Bundle } from '../bundle.ts';
 import { rootMethod } from '../catalogue.ts';
 import { calibrateBundle } from '../evaluation/calibrate.ts';
 import { meanSquaredError } from '../mathematics/gaussian-outputs.ts';
 import { withWeights } from '../method.ts';
 import { IMPORTED } from '../methods/imported.ts';
-import { survey } from '../survey.ts';
-import { observe } from './course.ts';
-import type { Workbench } from './fit.ts';
-import { fitTarget, readSplit } from './samples.ts';
+import { observe } from '../training/course.ts';
+import type { Workbench } from '../training/fit.ts';
+import { fitTarget, readSplit } from '../training/samples.ts';
 
 export interface Adoption {
   dataset: StoredTable;

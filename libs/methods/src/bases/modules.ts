@@ -2,9 +2,9 @@ import { tf, trainingOptions, type Tensor, type TrainingOptions } from '@credenc
 import type { NamedArrays } from '@credence/contracts';
 import { z } from 'zod';
 
-import { meanOf } from './mathematics/gaussians.ts';
-import type { Course } from './method.ts';
-import { autoEpochs, ROWS_SHOWN, within } from './options.ts';
+import { meanOf } from '../mathematics/gaussians.ts';
+import type { Course } from '../method.ts';
+import { autoEpochs, ROWS_SHOWN, within } from '../options.ts';
 import { statistics } from './post-hoc.ts';
 
 // For the methods that train a module on a frozen base.

@@ -1,7 +1,7 @@
 import type { Model, Output, Tensor, TrainingOptions } from '@credence/compute';
 import type { FloatArray, Manifest, NamedArrays, Task } from '@credence/contracts';
 
-import type { Course, Declaration, Lazy, ObservedSplit, Prediction } from './method.ts';
+import type { Course, Declaration, Lazy, ObservedSplit, Prediction } from '../method.ts';
 
 /** A frozen version's prediction on one batch, open at its cuts. */
 export interface Base extends Prediction {

@@ -1,8 +1,8 @@
 import { compileForImages, type Executor } from '@credence/compute';
 import type { FloatArray, NamedArrays } from '@credence/contracts';
 
-import { predictionOf } from './chain.ts';
-import { answers, checkFinite, type Fitted, type Runner } from './predictor.ts';
+import { predictionOf } from '../chain.ts';
+import { answers, checkFinite, type Fitted, type Runner } from '../predictor.ts';
 import { crop, paste, spansOf } from './tiles.ts';
 
 export interface Upscaled {

@@ -2,8 +2,8 @@ import { checkInputSize, type ImportJob } from '@credence/contracts';
 
 import type { Bundle } from '../bundle.ts';
 import { readModel, type ReadModel } from '../importers/read-model.ts';
-import { adoptModel, type Adoption } from '../training/adopt.ts';
 import type { Workbench } from '../training/fit.ts';
+import { adoptModel, type Adoption } from './adopt.ts';
 import { fitInput } from './inputs.ts';
 import { endInLogits, endInNumber } from './outputs.ts';
 import { fitUpscaler } from './upscaling.ts';

@@ -1,7 +1,7 @@
 import { tf, type Model, type Output, type Tensor } from '@credence/compute';
 import type { FloatArray } from '@credence/contracts';
 
-import { withWeights, type Course } from './method.ts';
+import { withWeights, type Course } from '../method.ts';
 
 // A network errs less on its training rows than on new ones, so the variances learned there are too
 // small. One factor makes their mean right on the validation rows.

@@ -1,12 +1,18 @@
 import { cutsOf, interpret, scope, sourcesOf, tf, toTensors } from '@credence/compute';
 import { inputShapeOf } from '@credence/data';
 
-import { predictionOf } from './chain.ts';
+import { predictionOf } from '../chain.ts';
+import type { Fitted } from '../predictor.ts';
 import type { Survey } from './post-hoc.ts';
-import type { Fitted } from './predictor.ts';
 
 /** Layers that Credence put around a network have a slash in their names. */
 const isOwn = (name: string): boolean => !name.includes('/');
+
+/** Whether each pixel of a map stands for a whole block of an output image, as a per-pixel score needs. */
+function linesUp(shape: number[], output: number[]): boolean {
+  const [down, across] = [0, 1].map((axis) => output[axis]! / shape[axis]!);
+  return output.length === 1 || (Number.isInteger(down) && down === across);
+}
 
 /** Finds where a version can be cut, by watching what it asks of its network for one row. */
 export function survey({ manifest, model, preprocessing }: Fitted): Survey {
@@ -43,7 +49,7 @@ export function survey({ manifest, model, preprocessing }: Fitted): Survey {
     );
   };
   const cuts = possible
-    .filter((name, i) => !isFused(name, i))
+    .filter((name, i) => !isFused(name, i) && linesUp(shapeOf(name), outputShape))
     .map((name) => ({ name, shape: shapeOf(name) }));
   const stages = cuts.slice(1).filter(
     ({ name, shape }) =>

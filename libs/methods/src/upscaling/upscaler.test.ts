@@ -5,12 +5,12 @@ import * as fc from 'fast-check';
 import sharp from 'sharp';
 import { afterAll, expect, test } from 'vitest';
 
-import { ingest, zip } from '../../../test/support/files.ts';
-import { mean } from '../../../test/support/methods.ts';
-import { largestGap } from '../../../test/support/tensors.ts';
-import { fitBundle } from './index.ts';
+import { ingest, zip } from '../../../../test/support/files.ts';
+import { mean } from '../../../../test/support/methods.ts';
+import { largestGap } from '../../../../test/support/tensors.ts';
+import { adoptModel } from '../adoption/adopt.ts';
+import { fitBundle } from '../index.ts';
 import { spansOf } from './tiles.ts';
-import { adoptModel } from './training/adopt.ts';
 import { createUpscaler } from './upscaler.ts';
 
 const db = await openDatabase();

@@ -1,9 +1,9 @@
 import { randomNormal, randomUniform, tf, type Tensor } from '@credence/compute';
 import { z } from 'zod';
 
-import { responseOf } from './mathematics/classification.ts';
-import { varianceOf } from './mathematics/gaussian-outputs.ts';
-import { predictionKey } from './mathematics/mixture.ts';
+import { responseOf } from '../mathematics/classification.ts';
+import { varianceOf } from '../mathematics/gaussian-outputs.ts';
+import { predictionKey } from '../mathematics/mixture.ts';
 import type { Base } from './post-hoc.ts';
 
 // For the methods that run a frozen base several times, each time disturbed in another way.

@@ -9,7 +9,7 @@ import {
 } from '@credence/contracts';
 import { readImagePairs, type Database, type Preprocessing } from '@credence/data';
 
-import { crop } from '../tiles.ts';
+import { crop } from './tiles.ts';
 
 /** Of the training split. Each costs a pass of the base. They are shared evenly among the images. */
 const MOST_PATCHES = 1500;

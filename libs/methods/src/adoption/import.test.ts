@@ -155,6 +155,19 @@ describe('an image model', () => {
     ).toEqual(image);
   });
 
+  test.each([
+    ['onnx', [0, 3]],
+    ['keras', [0, 1]],
+  ])(
+    'from %s reads a flat row of colour pixels in the order of its framework',
+    async (format, first) => {
+      const made = await adapted({ ...chain([12], [dense(12, 2)]), format }, pictures, {
+        size: '2',
+      });
+      expect(answer(made, [...Array(12).keys()], [2, 2, 3])).toEqual(first);
+    },
+  );
+
   test('may read blue first, with its means in that order', async () => {
     const made = await adapted(chain([1, 1, 3], [pool, dense(3, 2)]), pictures, {
       channels: 'bgr',
