@@ -44,7 +44,9 @@ export async function openModel(given: string): Promise<SizedStream> {
 
 function shardsOf(path: string): string[] {
   try {
-    const { weightsManifest } = tfjsModel.parse(JSON.parse(readFileSync(path, 'utf8')));
+    const { weightsManifest } = tfjsModel.parse(
+      JSON.parse(new TextDecoder().decode(readFileSync(path))),
+    );
     return weightsManifest.flatMap(({ paths }) => paths);
   } catch {
     throw new Error(`${quote(path)} is not a TensorFlow.js model with weights. ${FORMATS}`);
