@@ -6,7 +6,7 @@ import { reconstructionNet } from '../../libs/methods/src/methods/reconstruction
 import { softmax } from '../../libs/methods/src/methods/softmax.ts';
 import { settle, type NetworkOptions } from '../../libs/methods/src/options.ts';
 import { fitNetwork } from '../../libs/methods/src/training/network.ts';
-import { oneHot, type Labelled } from '../../libs/methods/src/training/samples.ts';
+import { oneHot, type Labelled } from '../../libs/methods/src/training/one-hot.ts';
 import type { Case } from './cases.ts';
 
 const METHODS: Record<Case['method'], TrainedMethod> = {

@@ -5,8 +5,8 @@ import { postHocMethod, trainedMethod } from '../../libs/methods/src/catalogue.t
 import { settle } from '../../libs/methods/src/options.ts';
 import { createPredictor } from '../../libs/methods/src/predictor.ts';
 import { fitNetwork } from '../../libs/methods/src/training/network.ts';
+import { oneHot } from '../../libs/methods/src/training/one-hot.ts';
 import { fitPostHoc } from '../../libs/methods/src/training/post-hoc.ts';
-import { oneHot } from '../../libs/methods/src/training/samples.ts';
 import { samples } from './tensors.ts';
 
 export const CLASSES = 3;

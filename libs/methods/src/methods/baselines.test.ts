@@ -44,7 +44,7 @@ test("softmax's error score still ranks rows whose top probability rounds to 1",
 
 test('a mixture averages probabilities, and tells disagreement from shared doubt', () => {
   // Two passes. On the first row each is sure of another class; on the second both are torn.
-  const { logits, scores } = mixture(
+  const { outputs: logits, scores } = mixture(
     tf.tensor([
       [
         [30, 0],

@@ -13,7 +13,7 @@ import {
 import { largestGap } from '../../../../test/support/tensors.ts';
 import { survey } from '../bases/survey.ts';
 import { frozen } from '../training/attach.ts';
-import { oneHot } from '../training/samples.ts';
+import { oneHot } from '../training/one-hot.ts';
 import { varianceOf } from './bayescap.ts';
 import { informationLoss, rateFor } from './rate-in.ts';
 

@@ -10,6 +10,8 @@ import { reconstructionNet } from './reconstruction-net.ts';
 /** A network that has these reconstructions and weights, each a list per class, for one row. */
 const stub = (reconstruction, omega) => (name) =>
   tf.expandDims(name === 'logOmega' ? tf.log(omega) : tf.tensor(reconstruction), 2);
+const given = (output, x) => (name) => (name === 'x' ? x : output(name));
+const predict = (output, x) => reconstructionNet.predict(given(output, x));
 const numbers = (tensor) => Array.from(tensor.dataSync(), (value) => Number(value.toFixed(5)));
 
 test('the equations, worked by hand', () => {
@@ -28,7 +30,7 @@ test('the equations, worked by hand', () => {
   const x = tf.tensor([[1, 2]]);
   const p = 1 / (1 + Math.E);
 
-  const { logits, scores, explanations, reconstructions } = reconstructionNet.predict(output, x);
+  const { outputs: logits, scores, explanations, reconstructions } = predict(output, x);
   expect(numbers(logits)).toEqual([-3, -2]);
   expect(scores.aleatoric().dataSync()[0]).toBeCloseTo(
     -p * Math.log(p) - (1 - p) * Math.log(1 - p),
@@ -45,7 +47,7 @@ test('the equations, worked by hand', () => {
 
   let loss;
   const train = (objective) => {
-    loss = objective.loss(output, x, tf.tensor([[1, 0]])).dataSync()[0];
+    loss = objective.loss(given(output, x), x, tf.tensor([[1, 0]])).dataSync()[0];
     throw new Error('enough');
   };
   const options = reconstructionNet.options.parse({ beta: 2 });
@@ -59,11 +61,7 @@ describe("the paper's toy cases (A.5)", () => {
   const x = tf.tensor([[1, 2, 3]]);
   const far = [9, 9, 9];
   const weighted = (rebuilt, omega) =>
-    numbers(
-      reconstructionNet
-        .predict(stub([rebuilt, far], [omega, [1, 1, 1]]), x)
-        .explanations.weighted(),
-    );
+    numbers(predict(stub([rebuilt, far], [omega, [1, 1, 1]]), x).explanations.weighted());
 
   test('implementation invariance: a shallow and a deep network of one function explain alike', () => {
     const explained = (hidden) => {
@@ -80,7 +78,7 @@ describe("the paper's toy cases (A.5)", () => {
         weights[`${name}.bias`] = tf.zeros([2, 3, 1]);
       }
       return numbers(
-        reconstructionNet.predict(interpret(network, weights)(x), x).explanations.weighted(),
+        reconstructionNet.predict(interpret(network, weights)(x)).explanations.weighted(),
       );
     };
     expect([explained([]), explained([3, 3])]).toEqual([
@@ -120,10 +118,7 @@ test('an odd value that is rebuilt exactly has no error, but the combined explan
             [1, 1],
           ],
         )(name);
-  const { standardised, combined } = reconstructionNet.predict(
-    output,
-    tf.tensor([[9, 3]]),
-  ).explanations;
+  const { standardised, combined } = predict(output, tf.tensor([[9, 3]])).explanations;
   expect([numbers(standardised()), numbers(combined())]).toEqual([
     [0, 2],
     [16, 2],

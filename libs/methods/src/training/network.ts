@@ -4,7 +4,7 @@ import type { TrainedMethod } from '../method.ts';
 import type { NetworkOptions } from '../options.ts';
 import { courseOf, type CourseSetup } from './course.ts';
 import { jitter } from './jitter.ts';
-import { fromOneHot, oneHot } from './samples.ts';
+import { fromOneHot, oneHot } from './one-hot.ts';
 import { smote } from './smote.ts';
 
 export interface NetworkSetup extends CourseSetup {

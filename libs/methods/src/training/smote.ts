@@ -7,7 +7,7 @@ import {
   type FloatArray,
 } from '@credence/contracts';
 
-import type { Labelled } from './samples.ts';
+import type { Labelled } from './one-hot.ts';
 
 // Chawla et al., "SMOTE: Synthetic Minority Over-sampling Technique", 2002.
 
