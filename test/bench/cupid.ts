@@ -1,7 +1,5 @@
 import { dirname } from 'node:path';
 
-import type { Depth } from '@credence/contracts';
-
 import { Sandbox } from '../support/platform.ts';
 import { FASHION, findIn, heading, MNIST, row, seconds } from './report.ts';
 import { summary, trainSeeds, type Figure, type Measured } from './seeds.ts';
@@ -67,7 +65,7 @@ export async function benchCupid(folder: string): Promise<void> {
   }
 }
 
-/** The poster's tables 1 and 2, and its figure 4. Each seed has its own base. */
+/** The poster's tables 1 and 2. Each seed has its own base. */
 export async function benchFundus(folder: string): Promise<void> {
   const oodSets = ['origa', 'cifar'];
   await using sandbox = await started({
@@ -109,7 +107,7 @@ export async function benchFundus(folder: string): Promise<void> {
     bases ??= versions;
     report(method, scores, evaluations);
   }
-  const onBase = <Result>(method: string, seed: number, ...more: string[]): Promise<Result> =>
+  const onBase = (method: string, seed: number): Promise<Measured> =>
     sandbox.json(
       'train',
       'acrima',
@@ -122,7 +120,6 @@ export async function benchFundus(folder: string): Promise<void> {
       '--seed',
       String(seed),
       ...asOod(oodSets),
-      ...more,
     );
   const added = {
     cupid: CUPID,
@@ -137,18 +134,6 @@ export async function benchFundus(folder: string): Promise<void> {
     for (const seed of bases!.keys()) evaluations.push(await onBase(method, seed));
     report(method, scores, evaluations);
   }
-
-  const { depths } = await onBase<{ depths: Depth[] }>('cupid', 0, '--set', 'layer=all');
-  const figures = CUPID.flatMap((score): Figure[] => [
-    ['error_auroc', score],
-    ['ood_auroc', score, 'origa'],
-  ]);
-  heading('Layer', ...figures.map((figure) => figure.join(' ')));
-  for (const depth of depths)
-    row(
-      `${depth.layer}${depth.chosen ? ' (kept)' : ''}`,
-      ...figures.map((figure) => summary([depth], figure, 3)),
-    );
 }
 
 export async function benchRegression(folder: string): Promise<void> {

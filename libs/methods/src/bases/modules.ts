@@ -16,10 +16,11 @@ export const moduleOptions = trainingOptions.extend({
   epochs: autoEpochs.describe(
     'The most passes over the training rows. 0 picks from 2 to 100, by their number and size.',
   ),
-  learningRate: trainingOptions.shape.learningRate
-    .unwrap()
-    .default(0.005)
-    .describe("Adam's peak rate."),
+  learningRate: z
+    .number()
+    .min(0)
+    .default(0)
+    .describe("Adam's peak rate. 0 picks 0.005 for vectors and 0.002 for maps."),
   width: z
     .int()
     .min(0)
@@ -46,14 +47,22 @@ export function settleModule<Options extends TrainingOptions & { width: number }
   shape: number[],
   rows: number,
 ): Options {
-  const { epochs, width, batchSize } = options;
+  const { epochs, width, batchSize, learningRate } = options;
   const epochsFor = (shown: number): number =>
     epochs || within(2, 100, Math.min(ROWS_SHOWN, shown) / rows);
-  if (shape.length === 1) return { ...options, epochs: epochsFor(ROWS_SHOWN), width: width || 128 };
+  if (shape.length === 1)
+    return {
+      ...options,
+      epochs: epochsFor(ROWS_SHOWN),
+      width: width || 128,
+      learningRate: learningRate || 0.005,
+    };
   const pixels = shape[0]! * shape[1]!;
   return {
     ...options,
     epochs: epochsFor(PIXELS_SHOWN / pixels),
+    // Convolutions with no normalisation, in small batches, diverge at the vectors' rate.
+    learningRate: learningRate || 0.002,
     width: width || within(32, 128, shape[2]!),
     batchSize: batchSize || within(8, 128, Math.min(PIXELS_IN_STEP / pixels, rows / 32)),
   };

@@ -15,6 +15,9 @@ import { fitInflation, inflate } from '../training/inflation.ts';
 
 // Upadhyay et al., "BayesCap: Bayesian Identity Cap for Calibrated Uncertainty in Frozen Neural Networks", 2022.
 
+/** Of one output. A power of a gross error would swamp every other gradient. */
+const MOST_MISFIT = 1000;
+
 /** The generalised Gaussian's log scale and its shape, which is 1 for Laplace's and 2 for the normal. */
 const parameters = (cap: Output): { logA: Tensor; b: Tensor } => ({
   logA: tf.log(deviationOf(cap('spread'), cap('level'))),
@@ -58,7 +61,7 @@ export const bayesCap = definePostHoc({
         const { logA, b } = parameters(cap);
         // (|μ - y| / a)^b - log (b / a) + log Γ(1/b)
         const logError = tf.log(tf.add(tf.abs(tf.sub(cap('mean'), y)), 1e-6));
-        const misfit = tf.exp(tf.mul(b, tf.sub(logError, logA)));
+        const misfit = tf.exp(tf.minimum(tf.mul(b, tf.sub(logError, logA)), Math.log(MOST_MISFIT)));
         const nll = tf.add(misfit, tf.add(tf.sub(logA, tf.log(b)), logGammaOver(1, b)));
         // L1(μ, ŷ) + 0.05 · NLL
         return rowMean(tf.add(tf.abs(tf.sub(cap('mean'), prediction)), tf.mul(0.05, nll)));
