@@ -12,6 +12,7 @@ import {
 } from '../../../../test/support/methods.ts';
 import { largestGap } from '../../../../test/support/tensors.ts';
 import { survey } from '../bases/survey.ts';
+import { postHocMethod } from '../catalogue.ts';
 import { frozen } from '../training/attach.ts';
 import { oneHot } from '../training/one-hot.ts';
 import { varianceOf } from './bayescap.ts';
@@ -142,4 +143,12 @@ test("Rate-In's loss is that of an erasure channel, and its rate meets the targe
 test("BayesCap's variance is Laplace's at a shape of 1, and the normal's at 2", () => {
   const variances = varianceOf({ logA: tf.log(tf.tensor([3, 3])), b: tf.tensor([1, 2]) });
   expect(variances.arraySync()).toEqual([18, 4.5].map((variance) => expect.closeTo(variance, 3)));
+});
+
+test('a module on a map learns more slowly than one on a vector, at which rate it would diverge', () => {
+  const cupid = postHocMethod('cupid', 'classification');
+  const rates = ['features', 'relu1'].map(
+    (layer) => cupid.settle(cupid.options.parse({ layer }), survey(bases.images), 64).learningRate,
+  );
+  expect(rates).toEqual([0.005, 0.002]);
 });
