@@ -5,7 +5,13 @@ export { createNpz, type NpzWriter } from './npz.ts';
 export { countFittedImages, countFittedRows } from './overlap.ts';
 export { probabilityColumns, writePredictions, type PredictedSet } from './predictions.ts';
 export { heatMapUrl, mapUrl, pictureUrl } from './pictures.ts';
-export { inputShapeOf, partsOf, preprocessing, type Preprocessing } from './preprocessing.ts';
+export {
+  inputShapeOf,
+  meanAndScale,
+  partsOf,
+  preprocessing,
+  type Preprocessing,
+} from './preprocessing.ts';
 export { decodeSafetensors, encodeSafetensors, vector, type Arrays } from './safetensors.ts';
 export {
   firstRows,

@@ -94,7 +94,7 @@ function rangeOf(values: Float64Array): { min: number; width: number; continuous
   };
 }
 
-function meanAndScale(values: Float64Array): { mean: number; scale: number } {
+export function meanAndScale(values: Float64Array): { mean: number; scale: number } {
   // Tested exactly: rounding would give a constant a tiny deviation, and blow up any other value.
   if (values.every((value) => value === values[0])) return { mean: values[0] ?? 0, scale: 1 };
   const mean = values.reduce((sum, value) => sum + value, 0) / values.length;

@@ -1,6 +1,7 @@
 import type { Samples } from '@credence/compute';
 import { LIMITS, type Manifest, type Split, type StoredTable } from '@credence/contracts';
 import {
+  meanAndScale,
   readLabelledSamples,
   readMeasuredSamples,
   readTargets,
@@ -18,10 +19,7 @@ export async function fitTarget(
   reading: Reading,
 ): Promise<Manifest['target']> {
   if (dataset.profile.task !== 'regression') return null;
-  const targets = await readTargets(db, dataset, reading.label);
-  const mean = targets.reduce((sum, value) => sum + value, 0) / targets.length;
-  const variance = targets.reduce((sum, value) => sum + (value - mean) ** 2, 0) / targets.length;
-  return { mean, scale: Math.sqrt(variance) || 1 };
+  return meanAndScale(await readTargets(db, dataset, reading.label));
 }
 
 /**
