@@ -6,7 +6,7 @@ import { openDatabase } from '@credence/data';
 import sharp from 'sharp';
 
 import { Sandbox } from '../support/platform.ts';
-import { DIABETES, findIn, heading, ratio, row, runPeer, seconds, timed } from './report.ts';
+import { DIABETES, findIn, heading, ratio, row, runPeer, seconds, watched } from './report.ts';
 
 interface Measured {
   seconds: number;
@@ -19,12 +19,7 @@ async function add(sandbox: Sandbox, ...args: string[]): Promise<Measured> {
   await sandbox.start();
   // Neither side should pay for writing out the input.
   execFileSync('sync');
-  let megabytes = 0;
-  using _watch = setInterval(
-    () => (megabytes = Math.max(megabytes, sandbox.peakMegabytes('job.js'))),
-    250,
-  );
-  const [{ rows }, taken] = await timed(() =>
+  const [{ rows }, taken, megabytes] = await watched(sandbox, () =>
     sandbox.json<{ rows: number }>('dataset', 'add', 'data', ...args),
   );
   await sandbox.stop();

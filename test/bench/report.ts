@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { globSync } from 'node:fs';
 import { join } from 'node:path';
 
+import type { Sandbox } from '../support/platform.ts';
+
 export const median = (values: number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >>> 1]!;
 
@@ -21,6 +23,19 @@ export async function timed<T>(work: () => Promise<T>): Promise<[result: T, seco
   const started = performance.now();
   const result = await work();
   return [result, (performance.now() - started) / 1000];
+}
+
+/** Also gives the most memory that a job's process held meanwhile. */
+export async function watched<T>(
+  sandbox: Sandbox,
+  work: () => Promise<T>,
+): Promise<[result: T, seconds: number, megabytes: number]> {
+  let megabytes = 0;
+  using _watch = setInterval(
+    () => (megabytes = Math.max(megabytes, sandbox.peakMegabytes('job.js'))),
+    250,
+  );
+  return [...(await timed(work)), megabytes];
 }
 
 /** Runs one of the Python scripts beside this file, and returns the JSON that it prints. */

@@ -1,5 +1,10 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+
+import sharp from 'sharp';
+
 import { Sandbox } from '../support/platform.ts';
-import { esrganIn, findIn, heading, row, seconds, timed } from './report.ts';
+import { esrganIn, findIn, heading, row, seconds, watched } from './report.ts';
 import { summary, type Measured } from './seeds.ts';
 
 const SETS = ['Set5', 'Set14', 'BSD100', 'brain-mri'];
@@ -29,7 +34,7 @@ export async function benchUpscaling(folder: string): Promise<void> {
   async function measure(methods: string[], sets: string[], seed: number): Promise<Measured[]> {
     let { version } = base;
     for (const method of methods) {
-      const [trained, time] = await timed(() =>
+      const [trained, time, megabytes] = await watched(sandbox, () =>
         sandbox.json<Measured>(
           'train',
           'T91',
@@ -43,7 +48,7 @@ export async function benchUpscaling(folder: string): Promise<void> {
           String(seed),
         ),
       );
-      console.error(`${method} took ${seconds(time)}.`);
+      console.error(`${method} took ${seconds(time)} and ${megabytes.toFixed(0)} MB.`);
       ({ version } = trained);
     }
     const evaluations: Measured[] = [];
@@ -79,4 +84,18 @@ export async function benchUpscaling(folder: string): Promise<void> {
   // These two cost eight passes of the base for each image.
   report(['in_rotate'], [await measure(['in-rotate'], SETS.slice(0, 3), 0)]);
   report(['in_noise'], [await measure(['in-noise'], SETS.slice(0, 2), 0)]);
+
+  heading('One image, enlarged to', 'Time', 'Peak memory');
+  for (const side of [1000, 4000]) {
+    const name = `side-${side}`;
+    mkdirSync(join(sandbox.folder, name));
+    await sharp(findIn(folder, 'T91/*.png')[0])
+      .resize(side, side)
+      .toFile(join(sandbox.folder, name, 'image.png'));
+    await sandbox.json('dataset', 'add', name, name, '--task', 'super-resolution');
+    const [, time, megabytes] = await watched(sandbox, () =>
+      sandbox.json('evaluate', 'esrgan@2', name, '--split', 'all'),
+    );
+    row(`${side} x ${side}`, seconds(time), `${megabytes.toFixed(0)} MB`);
+  }
 }

@@ -100,8 +100,8 @@ export function compileInference(
   model: Model,
   rowShapes: number[][],
   fn: RowFunction,
+  batchRows = batchRowsFor(rowShapes[0]!),
 ): Inference {
-  const batchRows = batchRowsFor(rowShapes[0]!);
   const program = compileProgram(
     executor,
     model,

@@ -25,12 +25,16 @@ export interface ImagePair {
   full: FloatArray;
 }
 
-/** Reads images for super-resolution, one at a time and at their own size. */
+/**
+ * Reads images for super-resolution, one at a time and at their own size.
+ * @param zoom Shrinks an image first, unless it came with a small version, whose making cannot be repeated.
+ */
 export async function* readImagePairs(
   db: Database,
   table: StoredTable,
   { image, upscale }: Preprocessing,
   splits: readonly Split[],
+  zoom = 1,
 ): AsyncGenerator<ImagePair> {
   const { factor, enlargesFirst } = upscale!;
   const channels = image![2];
@@ -50,23 +54,39 @@ export async function* readImagePairs(
 
   for (const { key, name, ...placed } of images) {
     const [height, width] = [Math.floor(placed.height / factor), Math.floor(placed.width / factor)];
-    const full = topLeft(file.read(placed), [height * factor, width * factor, channels]);
+    const whole = topLeft(file.read(placed), [height * factor, width * factor, channels]);
     const start = placed.start + placed.width * placed.height * placed.channels;
-    const small =
+    const { small, full } =
       table.profile.images!.scale === factor && placed.smallChannels > 0
-        ? topLeft(file.read({ start, width, height, channels: placed.smallChannels }), [
-            height,
-            width,
-            channels,
-          ])
-        : resizeBicubic(full, height, width);
+        ? {
+            full: whole,
+            small: topLeft(file.read({ start, width, height, channels: placed.smallChannels }), [
+              height,
+              width,
+              channels,
+            ]),
+          }
+        : shrunk(whole, Math.ceil(zoom * height), Math.ceil(zoom * width), factor);
     yield {
       key,
       name,
-      small: enlargesFirst ? resizeBicubic(small, height * factor, width * factor) : small,
+      small: enlargesFirst ? resizeBicubic(small, full.shape[0]!, full.shape[1]!) : small,
       full,
     };
   }
+}
+
+function shrunk(
+  image: FloatArray,
+  height: number,
+  width: number,
+  factor: number,
+): Pick<ImagePair, 'small' | 'full'> {
+  const full =
+    image.shape[0] === height * factor && image.shape[1] === width * factor
+      ? image
+      : resizeBicubic(image, height * factor, width * factor);
+  return { full, small: resizeBicubic(full, height, width) };
 }
 
 function topLeft(pixels: Pixels, shape: [number, number, number]): FloatArray {

@@ -1,5 +1,4 @@
-import { tf, type Output, type Tensor } from '@credence/compute';
-import type { Task } from '@credence/contracts';
+import { tf, type Tensor } from '@credence/compute';
 import { z } from 'zod';
 
 import { cutAt, lateStage, layerOption } from '../bases/layers.ts';
@@ -11,14 +10,9 @@ import {
   settleModule,
 } from '../bases/modules.ts';
 import type { PostHocMethod } from '../bases/post-hoc.ts';
+import { VARIANCE_HEADS } from '../bases/variances.ts';
 import { responseOf } from '../mathematics/classification.ts';
-import {
-  bounded,
-  deviationOf,
-  gaussianLoss,
-  meanSquaredError,
-  rowMean,
-} from '../mathematics/gaussian-outputs.ts';
+import { meanSquaredError, rowMean } from '../mathematics/gaussian-outputs.ts';
 import { branch, trunk } from '../networks/modules.ts';
 import { within } from '../options.ts';
 import { fitInflation, inflate } from '../training/inflation.ts';
@@ -38,15 +32,6 @@ const usualOptions = moduleOptions.extend({
   lambda2: weight(0.009, 'the aleatoric loss'),
 });
 type Options = z.infer<typeof usualOptions>;
-
-/** σ², for each output. */
-function variance(module: Output, task: Task, outputs: Tensor): Tensor {
-  if (task !== 'classification') return tf.square(deviationOf(module('spread'), module('level')));
-  // A base seldom errs on its training rows, and a variance learned from them alone collapses.
-  // The branch therefore corrects p(1 - p), the error that the base itself expects.
-  const p = tf.softmax(outputs);
-  return tf.mul(tf.mul(p, tf.sub(1, p)), tf.exp(bounded(module('spread'), -6, 6)));
-}
 
 const distance = (a: Tensor, b: Tensor): Tensor => tf.mean(tf.abs(tf.sub(a, b)), -1);
 
@@ -68,13 +53,13 @@ const shared: Omit<PostHocMethod<Options>, 'tasks' | 'options' | 'scores'> = {
   fit({ options, task, outputShape, attach, resume }) {
     const { layer, lambda1, lambda2 } = options;
     const course = attach(({ at }) => at(layer), options);
-    const common = trunk(course.input.affine().named('standard'), options);
+    const head = VARIANCE_HEADS[task];
+    const standard = course.input.affine().named('standard');
+    const common = trunk(standard, options);
     branch(common, course.input.shape).named('rebuilt').affine().named('restored');
-    const { network } = branch(trunk(common, options), outputShape).named('spread');
+    const { network } = head.sketch(trunk(common, options), standard, outputShape);
     const errorOf = (m: Tensor, y: Tensor): Tensor =>
       meanSquaredError(responseOf(task, resume(layer, m)), y);
-    // As a share of the usual error. It bounds the gradient of a rare, confident mistake.
-    const floor = task === 'classification' ? 0.3 : 0;
 
     const trained = course.train({
       network,
@@ -87,16 +72,15 @@ const shared: Omit<PostHocMethod<Options>, 'tasks' | 'options' | 'scores'> = {
           rowMean(distance(rebuilt, outputs)),
           tf.mul(lambda1, rowMean(moved)),
         );
-        // L_alea = mean[½ · exp(-s) · error² + ½ · s], with s = log σ², on the error of the prediction that is served.
-        const s = tf.log(tf.add(variance(module, task, outputs), tf.mul(floor, module('level'))));
-        const aleatoric = rowMean(gaussianLoss(tf.square(tf.sub(responseOf(task, outputs), y)), s));
+        // L_alea = mean[½ · exp(-s) · error² + ½ · s], with s = log σ²
+        const aleatoric = rowMean(head.loss(module, outputs, tf.sub(responseOf(task, outputs), y)));
         // L = L_epis + λ₂ · L_alea
         return tf.add(epistemic, tf.mul(lambda2, aleatoric));
       },
     });
     return fitInflation(course, trained, (module, m, y) => ({
       errors: errorOf(m, y),
-      variances: rowMean(variance(module, task, resume(layer, m))),
+      variances: rowMean(head.variance(module, resume(layer, m))),
     }));
   },
 
@@ -106,7 +90,8 @@ const shared: Omit<PostHocMethod<Options>, 'tasks' | 'options' | 'scores'> = {
     return {
       scores: {
         // U_alea = σ²
-        aleatoric: () => inflate(module, tf.mean(variance(module, task, outputs), -1), unit),
+        aleatoric: () =>
+          inflate(module, tf.mean(VARIANCE_HEADS[task].variance(module, outputs), -1), unit),
         // U_epis = |ŷ′ - ŷ|
         epistemic: () =>
           tf.mul(distance(responseOf(task, rebuilt()), responseOf(task, outputs)), unit),
@@ -137,7 +122,7 @@ export const cupid: PostHocMethod<Options>[] = [
     ...shared,
     tasks: ['super-resolution'],
     // At the usual weight, rebuilding every pixel leaves the trunk no room for the variance.
-    options: usualOptions.extend({ lambda2: weight(0.3, 'the aleatoric loss') }),
+    options: usualOptions.extend({ lambda2: weight(3, 'the aleatoric loss') }),
     scores: SCORES,
   },
 ];

@@ -30,8 +30,13 @@ export function branch(input: Sketch, shape: number[]): Sketch {
       last = last.conv(last.units, 3, 2, true).leakyRelu(SLOPE);
     return layer(last.flatten(), Math.max(128, input.units)).dense(shape[0]!);
   }
+  return linearMap(layer(input, input.units), shape);
+}
+
+/** One convolution, from a map to one whose sides are a whole multiple of its own. */
+export function linearMap(input: Sketch, shape: number[]): Sketch {
   const ratio = shape[0]! / input.shape[0]!;
-  const stacked = linear(layer(input, input.units), ratio ** 2 * shape[2]!);
+  const stacked = linear(input, ratio ** 2 * shape[2]!);
   return ratio === 1 ? stacked : stacked.depthToSpace(ratio);
 }
 

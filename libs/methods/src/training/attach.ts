@@ -15,6 +15,8 @@ import { courseOf, type CourseSetup } from './course.ts';
 
 /** Features past this many values, a gigabyte, are computed again in every step. */
 const MOST_CACHED = 2 ** 28;
+/** A trace holds every layer's output, and an upscaler's maps never shrink. */
+const PATCHES_AT_ONCE = 8;
 
 /** The ways to train a module on a base. Call it in a scope, which then holds the base's weights. */
 export function frozen(
@@ -40,9 +42,15 @@ export function frozen(
       if (rows * rowSize({ shape }) > mostCached)
         return courseOf({ ...setup, options, training, validation }, { prepare }, shape.slice(1));
 
-      using inference = compileInference(setup.executor, model, [inputShape], (run, x) => ({
-        read: reads(predictionOf(manifest, run(x))),
-      }));
+      using inference = compileInference(
+        setup.executor,
+        model,
+        [inputShape],
+        (run, x) => ({
+          read: reads(predictionOf(manifest, run(x))),
+        }),
+        manifest.task === 'super-resolution' ? PATCHES_AT_ONCE : undefined,
+      );
       const cached = (split: Samples): Samples => ({
         ...split,
         inputs: inference.run(model.weights, split.inputs).read!,

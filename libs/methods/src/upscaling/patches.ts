@@ -14,7 +14,9 @@ import { crop } from './tiles.ts';
 /** Of the training split. Each costs a pass of the base. They are shared evenly among the images. */
 const MOST_PATCHES = 1500;
 /** A small image is covered at most this many times over. */
-const MOST_COVERS = 4;
+const MOST_COVERS = 2;
+/** A shrunk image has finer detail, and so prepares a module for sharper images than the dataset's. */
+const ZOOMS = [1, 0.7, 0.5];
 
 /** The bits of `turn` mirror a square image down, mirror it across, and swap its axes. */
 function oriented({ shape, values }: FloatArray, turn: number): FloatArray {
@@ -42,21 +44,25 @@ export async function readPatches(
   const most = Math.ceil((MOST_PATCHES * splits[split]) / splits.train);
   const random = seededRandom(0);
   const [inputs, targets]: [FloatArray[], FloatArray[]] = [[], []];
-  for await (const { small, full } of readImagePairs(db, dataset, preprocessing, [split])) {
-    const ratio = full.shape[0]! / small.shape[0]!;
-    const [height, width] = small.shape as [number, number];
-    if (Math.min(height, width) < side) continue;
-    const count = Math.min(most / splits[split], (MOST_COVERS * height * width) / side ** 2);
-    for (let i = 0; i < count; i++) {
-      const [top, left] = [random.below(height - side + 1), random.below(width - side + 1)];
-      const turn = random.below(8);
-      const patch = (image: FloatArray, scale: number): FloatArray =>
-        oriented(crop(image, [scale * top, scale * left], [scale * side, scale * side]), turn);
-      inputs.push(patch(small, 1));
-      targets.push(patch(full, ratio));
+  for (const [pass, zoom] of ZOOMS.entries())
+    for await (const { small, full } of readImagePairs(db, dataset, preprocessing, [split], zoom)) {
+      const ratio = full.shape[0]! / small.shape[0]!;
+      const [height, width] = small.shape as [number, number];
+      if (Math.min(height, width) < side) continue;
+      const count = Math.min(
+        most / splits[split] / ZOOMS.length,
+        (MOST_COVERS * height * width) / side ** 2,
+      );
+      for (let i = 0; i < count; i++) {
+        const [top, left] = [random.below(height - side + 1), random.below(width - side + 1)];
+        const turn = random.below(8);
+        const patch = (image: FloatArray, scale: number): FloatArray =>
+          oriented(crop(image, [scale * top, scale * left], [scale * side, scale * side]), turn);
+        inputs.push(patch(small, 1));
+        targets.push(patch(full, ratio));
+      }
+      if (inputs.length >= (most * (pass + 1)) / ZOOMS.length) break;
     }
-    if (inputs.length >= most) break;
-  }
   if (inputs.length === 0) {
     const { factor, enlargesFirst } = preprocessing.upscale!;
     throw badInput(
