@@ -1,3 +1,5 @@
+import { parse } from 'node:path';
+
 import { defineConfig, type UserConfig } from 'tsdown';
 
 /** These find their own files by path, or are optional and not installed. */
@@ -6,6 +8,7 @@ const UNBUNDLED = [
   /^@tensorflow\//,
   /^@prisma\/client/,
   'pino',
+  'piscina',
   'sharp',
   'pg-native',
   'class-validator',
@@ -14,7 +17,7 @@ const UNBUNDLED = [
 /** An app is bundled with its libraries, which starts several times faster than loading each file. */
 export const bundleApp = (...entry: string[]): UserConfig =>
   defineConfig({
-    entry,
+    entry: Object.fromEntries(entry.map((path) => [parse(path).name, path])),
     platform: 'node',
     target: 'node24',
     fixedExtension: false,

@@ -3,10 +3,11 @@ import { Client } from '@credence/client';
 import { findRunning, home } from './home.ts';
 
 /** A client for the server that the environment names, or else for the one that runs in the home. */
-export function connect(): Client {
+export function connect({ keyless = false } = {}): Client {
   const { CREDENCE_URL: url, CREDENCE_API_KEY: apiKey } = process.env;
   if (url) {
-    if (!apiKey) throw new Error('CREDENCE_URL is set, so CREDENCE_API_KEY must be set too.');
+    if (!apiKey && !keyless)
+      throw new Error('CREDENCE_URL is set, so CREDENCE_API_KEY must be set too.');
     return new Client(url, apiKey);
   }
   const running = findRunning();
@@ -14,5 +15,8 @@ export function connect(): Client {
     throw new Error(
       `Credence is not running in ${home}. Start it with "npm start" or "credence up".`,
     );
-  return new Client(running.url, apiKey || running.apiKey);
+  // An empty key, as from a secret that was not set, must not act as the admin.
+  if (apiKey === '' && !keyless)
+    throw new Error('CREDENCE_API_KEY is empty. Set it to a key, or unset it.');
+  return new Client(running.url, apiKey ?? running.apiKey);
 }

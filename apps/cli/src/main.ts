@@ -1,21 +1,40 @@
 import { messageOf } from '@credence/contracts';
 import { Command } from 'commander';
 
+import { alias, holder, rollback } from './commands/alias.ts';
 import { compare } from './commands/compare.ts';
 import { dashboard } from './commands/dashboard.ts';
 import { dataset } from './commands/dataset.ts';
 import { evaluate } from './commands/evaluate.ts';
+import { inspect } from './commands/inspect.ts';
+import { key } from './commands/key.ts';
 import { model } from './commands/model.ts';
+import { policy } from './commands/policy.ts';
+import { project } from './commands/project.ts';
+import { approve, promote, promotion, reject } from './commands/promote.ts';
 import { query } from './commands/query.ts';
+import { audit, lineage, verify } from './commands/record.ts';
+import { reclaim } from './commands/retention.ts';
+import { run } from './commands/search.ts';
 import { status } from './commands/status.ts';
 import { train } from './commands/train.ts';
 import { up } from './commands/up.ts';
+import { user } from './commands/user.ts';
+import { webhook } from './commands/webhook.ts';
+
+const COMMANDS = {
+  'Running:': [up, status, dashboard, query],
+  'Making and measuring:': [dataset, model, train, evaluate, run, compare, inspect],
+  'Deciding:': [policy, promote, approve, reject, rollback, promotion, alias],
+  'The record:': [holder, audit, lineage, verify],
+  'Administering:': [project, user, key, webhook, reclaim],
+};
 
 const program = new Command('credence').description(
   'A model registry that knows when a model should not be trusted.',
 );
-for (const command of [up, status, dashboard, dataset, model, train, evaluate, compare, query])
-  program.addCommand(command);
+for (const [heading, commands] of Object.entries(COMMANDS))
+  for (const command of commands) program.addCommand(command.helpGroup(heading));
 
 try {
   await program.parseAsync();

@@ -1,5 +1,6 @@
+import type { Role } from '@credence/client';
 import { DEFAULT_OPERATING_POINT, evaluatedSplit, quote } from '@credence/contracts';
-import { InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 
 export interface CommonOptions {
   project: string;
@@ -10,6 +11,12 @@ export interface RunOptions extends CommonOptions {
   detach?: true;
 }
 
+export interface ListOptions extends CommonOptions {
+  limit: number;
+}
+
+export const VERSION = 'NAME@N, NAME@alias, or NAME for the latest';
+
 export const jsonOption = new Option('--json', 'print one JSON value');
 export const projectOption = new Option('--project <name>', 'the project').default('default');
 export const detachOption = new Option('--detach', "print the run's id without waiting for it");
@@ -17,9 +24,13 @@ export const detachOption = new Option('--detach', "print the run's id without w
 export const splitOption = (): Option =>
   new Option('--split <split>', 'the rows to measure on').choices(evaluatedSplit.options);
 
-export const repeatable = (flags: string, description: string): Option =>
+export const repeatable = (
+  flags: string,
+  description: string,
+  parse: (text: string) => unknown = String,
+): Option =>
   new Option(flags, `${description} (repeatable)`)
-    .argParser((value, previous: string[]) => [...previous, value])
+    .argParser((value, previous: unknown[]) => [...previous, parse(value)])
     .default([], 'none');
 
 export const oodOption = repeatable(
@@ -41,7 +52,7 @@ export function parseSettings(flag: string, texts: string[]): Record<string, str
   return Object.fromEntries(entries);
 }
 
-function share(text: string): number {
+export function share(text: string): number {
   if (Number(text) > 0 && Number(text) < 1) return Number(text);
   throw new InvalidArgumentError('Give a share between 0 and 1, such as 0.05.');
 }
@@ -65,3 +76,38 @@ export const wholeNumber =
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
   };
+
+export function number(text: string): number {
+  if (/^\d*\.?\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a number, such as 7 or 0.5.');
+}
+
+export function parseRole(text: string): Role {
+  const role = (['VIEWER', 'CONTRIBUTOR', 'REVIEWER', 'ADMIN'] as const).find(
+    (each) => each === text.toUpperCase(),
+  );
+  if (role) return role;
+  throw new InvalidArgumentError('Give viewer, contributor, reviewer or admin.');
+}
+
+export const roleOption = (description: string): Option =>
+  new Option('--role <role>', description).argParser(parseRole);
+
+export const limitOption = new Option('--limit <n>', 'the most rows to list')
+  .argParser(wholeNumber(1, 1_000_000))
+  .default(50);
+
+export const samplesOption = (which: string, usual: number): Option =>
+  new Option('--samples <n>', `show this many rows ${which}`)
+    .argParser(wholeNumber(0, 50))
+    .default(usual);
+
+/** A command that works in a project, and can print JSON. */
+export const inProject = (name: string, description: string): Command =>
+  new Command(name).description(description).addOption(projectOption).addOption(jsonOption);
+
+export const commandGroup = (name: string, description: string, commands: Command[]): Command =>
+  commands.reduce(
+    (group, command) => group.addCommand(command),
+    new Command(name).description(description),
+  );

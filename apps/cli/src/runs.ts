@@ -1,6 +1,11 @@
 import { addAbortListener } from 'node:events';
 
-import { RunCancelDocument, type Client, type SubmittedFragment } from '@credence/client';
+import {
+  RunCancelDocument,
+  type Client,
+  type QueuedFragment,
+  type SubmittedFragment,
+} from '@credence/client';
 import { stopSignal } from '@credence/contracts';
 
 import type { RunOptions } from './options.ts';
@@ -21,6 +26,14 @@ export async function follow(
     () => void client.request(RunCancelDocument, { id }).catch(() => {}),
   );
   await client.waitForRun(id, progress.show);
+}
+
+/** Waits for runs that others may be waiting for too, so Ctrl-C leaves them going. */
+export async function followAll(client: Client, { runs }: QueuedFragment): Promise<void> {
+  for (const { id, target, modelVersion } of runs!) {
+    using progress = progressLine(modelVersion?.reference ?? target);
+    await client.waitForRun(id, progress.show);
+  }
 }
 
 /** Ends a command that has submitted a run: at once if detached, or else by showing its result. */

@@ -16,6 +16,8 @@ const report = (progress: Progress): void =>
 
 /** Loads only what the job needs: TensorFlow takes half a second. */
 async function perform(work: Job): Promise<JobResult> {
+  if (work.kind === 'survey' || work.kind === 'report')
+    return (await import('@credence/methods/reported')).perform(work, '.');
   if (work.kind !== 'ingest') return (await import('./learning.ts')).perform(work, report);
   const { ingest } = await import('@credence/data/ingest');
   return { kind: 'ingest', ...(await ingest(work, '.', report)) };

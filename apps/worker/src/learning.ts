@@ -4,7 +4,6 @@ import { describeEnvironment, traced } from '@credence/compute';
 import {
   OUTPUT_FILES,
   type Fitting,
-  type IngestJob,
   type Job,
   type JobResult,
   type Progress,
@@ -26,7 +25,7 @@ const load = async (path: string): Promise<Bundle> => unpackBundle(await readFil
 
 /** The jobs that need TensorFlow. */
 export async function perform(
-  job: Exclude<Job, IngestJob>,
+  job: Exclude<Job, { kind: 'ingest' | 'survey' | 'report' }>,
   report: (progress: Progress) => void,
 ): Promise<JobResult> {
   report({

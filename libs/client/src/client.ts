@@ -1,7 +1,11 @@
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
 import { createClient as createStreamClient } from 'graphql-sse';
 
-import { RunProgressDocument, type RunProgressSubscription } from './generated/operations.ts';
+import {
+  RunProgressDocument,
+  type Role,
+  type RunProgressSubscription,
+} from './generated/operations.ts';
 
 export class ApiError extends Error {
   /** One of the schema's `ErrorCode`s, or `UNREACHABLE`. */
@@ -26,6 +30,20 @@ export interface SizedStream {
 
 /** A file, or a zip of a folder. Browsers have blobs; elsewhere a stream of known length will do. */
 export type Uploadable = Blob | SizedStream;
+
+const PAGE_SIZE = 500;
+
+interface Page<Node> {
+  nodes: Node[];
+  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+}
+
+export interface Joined {
+  email: string;
+  project: string;
+  role: Role;
+  key: string | null;
+}
 
 interface Failure {
   message: string;
@@ -70,7 +88,34 @@ export class Client {
     return payload;
   }
 
-  /** Streams a file to the server, and returns the id to give to `datasetAdd` or `modelImport`. */
+  /** Up to `most` rows of a list that is aliased as `page`. */
+  async list<Node, Variables extends { first: number; after?: string | null | undefined }>(
+    operation: Operation<{ page: Page<Node> }, Variables>,
+    variables: NoInfer<Omit<Variables, 'first' | 'after'>>,
+    most: number,
+  ): Promise<{ nodes: Node[]; hasMore: boolean }> {
+    const nodes: Node[] = [];
+    for (let after = null; ;) {
+      const first = Math.min(PAGE_SIZE, most - nodes.length);
+      const { page }: { page: Page<Node> } = await this.request(operation, {
+        ...variables,
+        first,
+        after,
+      } as Variables);
+      nodes.push(...page.nodes);
+      if (!page.pageInfo.hasNextPage || nodes.length >= most)
+        return { nodes, hasMore: page.pageInfo.hasNextPage };
+      after = page.pageInfo.endCursor;
+    }
+  }
+
+  /** Makes an account from an invitation. With no password, it gets a key. */
+  join(newcomer: { token: string; name?: string | undefined; password?: string }): Promise<Joined> {
+    const headers = { 'content-type': 'application/json' };
+    return this.#fetch('/auth/join', { method: 'POST', headers, body: JSON.stringify(newcomer) });
+  }
+
+  /** Streams a file to the server, and returns the id to give to a mutation that reads one. */
   async upload(project: string, file: Uploadable): Promise<string> {
     const path = `/projects/${encodeURIComponent(project)}/uploads`;
     const { id } = await this.#fetch<{ id: string }>(path, {

@@ -1,15 +1,11 @@
+export { formatEstimate, formatInterval, formatValue } from '@credence/contracts/format';
+
 import type { MetricValueFragment, Task } from './generated/operations.ts';
-
-/** Four decimals tell apart the small values that matter here, such as an AURC of 0.0021. A pixel's squared error needs six. */
-export const formatValue = (value: number | null): string =>
-  value?.toFixed(value !== 0 && Math.abs(value) < 0.001 ? 6 : 4) ?? '–';
-
-export const formatInterval = ({ low, high }: MetricValueFragment): string =>
-  low === null ? '' : `[${formatValue(low)}, ${formatValue(high)}]`;
 
 export interface ComparisonAddress {
   project: string;
   versions: string[];
+  baseline?: string | null | undefined;
   dataset?: string | null | undefined;
   split?: string | null | undefined;
 }
@@ -18,9 +14,16 @@ export interface ComparisonAddress {
 export const rowNoun = (task: Task): string => (task === 'super_resolution' ? 'image' : 'row');
 
 /** The dashboard's page for a comparison. */
-export function comparePath({ project, versions, dataset, split }: ComparisonAddress): string {
+export function comparePath({
+  project,
+  versions,
+  baseline,
+  dataset,
+  split,
+}: ComparisonAddress): string {
   const query = new URLSearchParams();
   for (const version of versions) query.append('v', version);
+  if (baseline) query.set('baseline', baseline);
   if (dataset) query.set('dataset', dataset);
   if (split) query.set('split', split);
   if (project !== 'default') query.set('project', project);
@@ -28,6 +31,6 @@ export function comparePath({ project, versions, dataset, split }: ComparisonAdd
 }
 
 /** The distinct reasons for a missing value or interval, in order, so that cells can cite them by number. */
-export const reasonsOf = (cells: MetricValueFragment[]): string[] => [
+export const reasonsOf = (cells: Pick<MetricValueFragment, 'reason'>[]): string[] => [
   ...new Set(cells.flatMap(({ reason }) => reason ?? [])),
 ];

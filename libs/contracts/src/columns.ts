@@ -17,6 +17,16 @@ export function indexOfName(names: readonly string[], wanted: string): number {
   return index === folded.lastIndexOf(fold(wanted)) ? index : -1;
 }
 
+/** A column is a name or, failing that, a position counted from 1. */
+export function findColumn(names: readonly string[], column: string, purpose: string): number {
+  const named = indexOfName(names, column.normalize());
+  const position = named === -1 && /^\d+$/.test(column) ? Number(column) - 1 : named;
+  if (position in names) return position;
+  throw badInput(
+    `There is no column ${quote(column)} for ${purpose}. The columns are ${quoteAll(names, 50)}.`,
+  );
+}
+
 export interface NamedProfile {
   /** Such as `wine@2`. */
   reference: string;

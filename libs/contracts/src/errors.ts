@@ -6,6 +6,7 @@ export const errorCode = z.enum([
   'NOT_FOUND',
   'BAD_INPUT',
   'CONFLICT',
+  'RATE_LIMITED',
   'DIVERGED',
   'CORRUPT_OBJECT',
   'WORKER_LOST',
@@ -26,6 +27,11 @@ export class CredenceError extends Error {
 export const badInput = (message: string): CredenceError => new CredenceError('BAD_INPUT', message);
 
 export const notFound = (message: string): CredenceError => new CredenceError('NOT_FOUND', message);
+
+export const conflict = (message: string): CredenceError => new CredenceError('CONFLICT', message);
+
+export const forbidden = (message: string): CredenceError =>
+  new CredenceError('FORBIDDEN', message);
 
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);

@@ -94,8 +94,16 @@ export const depth = z.object({
 });
 export type Depth = z.infer<typeof depth>;
 
+/** What one threshold on the error score accepts of the calibration rows, and how many of those are wrong. */
+export const rung = z.object({ threshold: z.number(), accepted: z.int(), wrong: z.int() });
+export type Rung = z.infer<typeof rung>;
+
 export const evaluationSummary = z.object({
   rows: z.int(),
+  /** How many groups the rows come in. Null if they are independent. */
+  groups: z.int().nullable(),
+  /** From the lowest threshold. Null unless a classifier's calibration rows were predicted. */
+  ladder: z.array(rung).nullable(),
   /** How many of the rows the version was trained or stopped on. */
   fittedRows: z.int(),
   operatingPoint,

@@ -26,6 +26,8 @@ const storedTable = z.object({
   values: z.string(),
   index: z.string(),
   pixels: z.string().nullable(),
+  /** The position of the column whose values say which rows belong together. */
+  group: z.int().optional(),
   profile,
 });
 export type StoredTable = z.infer<typeof storedTable>;
@@ -75,12 +77,37 @@ const evaluateJob = z.object({
 });
 export type EvaluateJob = z.infer<typeof evaluateJob>;
 
+/** Finds the names of the OOD sets in a file of predictions. */
+const surveyJob = z.object({ kind: z.literal('survey'), file: z.string() });
+export type SurveyJob = z.infer<typeof surveyJob>;
+
+/** By default, the first and the last score in the file. */
+export const reportOptions = z.object({
+  errorScore: z.string().max(200).nullish(),
+  oodScore: z.string().max(200).nullish(),
+});
+
+/** Measures predictions that were made elsewhere. */
+const reportJob = z.object({
+  kind: z.literal('report'),
+  file: z.string(),
+  options: reportOptions,
+  dataset: storedTable.nullable(),
+  split: evaluatedSplit,
+  /** Those of the file's OOD sets that are datasets, each with its name there. */
+  ood: z.array(z.object({ name: z.string(), table: storedTable })),
+  operatingPoint,
+});
+export type ReportJob = z.infer<typeof reportJob>;
+
 export const job = z.discriminatedUnion('kind', [
   ingestJob,
   trialJob,
   trainJob,
   importJob,
   evaluateJob,
+  surveyJob,
+  reportJob,
 ]);
 export type Job = z.infer<typeof job>;
 
@@ -93,6 +120,13 @@ export const jobResult = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('train'), manifest, evaluation: evaluationSummary }),
   z.object({ kind: z.literal('import'), manifest, evaluation: evaluationSummary }),
   z.object({ kind: z.literal('evaluate'), evaluation: evaluationSummary }),
+  z.object({ kind: z.literal('survey'), ood: z.array(z.string()) }),
+  z.object({
+    kind: z.literal('report'),
+    manifest,
+    /** With no dataset, `rowsSha256` tells which rows were measured. */
+    evaluation: evaluationSummary.extend({ rowsSha256: z.string().nullable() }),
+  }),
 ]);
 export type JobResult = z.infer<typeof jobResult>;
 

@@ -26,6 +26,17 @@ export const LIMITS = {
   oodSets: 20,
   comparedVersions: 20,
   pageSize: 1000,
+  /** For which an evaluation gives results apart. */
+  groups: 1000,
+  scores: 50,
+  gates: 50,
+  tags: 50,
+  /** Of a description, a comment or a reason. */
+  characters: 10_000,
+  queryTokens: 5000,
+  queryDepth: 15,
+  /** About how many values a query may ask for. */
+  queryCost: 1_000_000,
 } as const;
 
 export const pastLimit = (what: string, limit: number, unit: string): CredenceError =>

@@ -15,13 +15,27 @@ export const storageSettings = z.object({
 });
 export type StorageSettings = z.infer<typeof storageSettings>;
 
-export const apiSettings = storageSettings.extend({
-  CREDENCE_PORT: z.coerce.number().int().min(1).max(65_535),
-  /** Signs session cookies. */
-  CREDENCE_AUTH_SECRET: z.string().min(32),
-  /** The first admin's API key. */
-  CREDENCE_ADMIN_KEY: z.string().min(64),
+/** Those that `credence up` takes from its own environment. */
+export const signInSettings = z.object({
+  /** Where browsers reach the API, if that is through a proxy. */
+  CREDENCE_PUBLIC_URL: z.url({ protocol: /^https?$/ }).optional(),
+  CREDENCE_OIDC_ISSUER: z.url({ protocol: /^https?$/ }).optional(),
+  CREDENCE_OIDC_CLIENT_ID: z.string().min(1).optional(),
+  CREDENCE_OIDC_CLIENT_SECRET: z.string().min(1).optional(),
 });
+
+export const apiSettings = storageSettings
+  .extend({
+    ...signInSettings.shape,
+    CREDENCE_PORT: z.coerce.number().int().min(1).max(65_535),
+    /** Signs session cookies. */
+    CREDENCE_AUTH_SECRET: z.string().min(32),
+    /** The first admin's API key. */
+    CREDENCE_ADMIN_KEY: z.string().min(64),
+  })
+  .refine((given) => !given.CREDENCE_OIDC_ISSUER === !given.CREDENCE_OIDC_CLIENT_ID, {
+    path: ['CREDENCE_OIDC_ISSUER and CREDENCE_OIDC_CLIENT_ID'],
+  });
 export type ApiSettings = z.infer<typeof apiSettings>;
 
 export function readSettings<T>(schema: z.ZodType<T>, env: Record<string, string | undefined>): T {

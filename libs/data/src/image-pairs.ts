@@ -19,6 +19,8 @@ export interface ImagePair {
   key: string;
   /** Its path in the dataset. */
   name: string;
+  /** Absent unless the images come in groups. */
+  group?: string | null | undefined;
   /** What the network reads: already enlarged, if the network keeps the size. */
   small: FloatArray;
   /** Cropped to a whole multiple of the factor. */
@@ -38,11 +40,12 @@ export async function* readImagePairs(
 ): AsyncGenerator<ImagePair> {
   const { factor, enlargesFirst } = upscale!;
   const channels = image![2];
-  const { positions, columns, keys } = await readRows(db, table, [0], splits);
+  const { positions, columns, keys, groupNames } = await readRows(db, table, [0], splits);
   using file = await openPixels(db, table);
   const images = keys().map((key, row) => ({
     key,
     name: textAt(columns[0]!, row) ?? key,
+    group: groupNames?.[row],
     ...file.placementOf(positions[row]!),
   }));
   const tiny = images.find(({ width, height }) => Math.min(width, height) < factor);
@@ -52,7 +55,7 @@ export async function* readImagePairs(
     );
   }
 
-  for (const { key, name, ...placed } of images) {
+  for (const { key, name, group, ...placed } of images) {
     const [height, width] = [Math.floor(placed.height / factor), Math.floor(placed.width / factor)];
     const whole = topLeft(file.read(placed), [height * factor, width * factor, channels]);
     const start = placed.start + placed.width * placed.height * placed.channels;
@@ -70,6 +73,7 @@ export async function* readImagePairs(
     yield {
       key,
       name,
+      group,
       small: enlargesFirst ? resizeBicubic(small, full.shape[0]!, full.shape[1]!) : small,
       full,
     };

@@ -2,7 +2,7 @@ import { SPLITS, type Split, type StoredTable } from '@credence/contracts';
 
 import { stored, type Database } from './database.ts';
 import { hashKeyOf, readIndex, shuffleOf, type RowIndex } from './row-index.ts';
-import { gatherColumns, type ColumnValues } from './scan.ts';
+import { everyRow, gatherColumns, textAt, textsOf, type ColumnValues } from './scan.ts';
 
 export interface Rows {
   /** Each row's position in the stored table. */
@@ -11,6 +11,8 @@ export interface Rows {
   columns: ColumnValues[];
   /** A function, because training has no use for millions of strings. */
   keys: () => string[];
+  /** Absent unless the table's rows come in groups. */
+  groupNames?: (string | null)[] | undefined;
 }
 
 /**
@@ -30,7 +32,9 @@ export async function readRows(
   const places = new Int32Array(rows).fill(-1);
   for (let place = 0; place < chosen.length; place++) places[chosen[place]!] = place;
 
-  const wanted = keyColumn === null ? wantedColumns : [...wantedColumns, keyColumn];
+  const wanted = [...wantedColumns, table.group, keyColumn].filter(
+    (each) => typeof each === 'number',
+  );
   const typed = wanted.map((position) => ({
     position,
     type: table.profile.columns[position]!.type,
@@ -40,11 +44,35 @@ export async function readRows(
       ? []
       : await gatherColumns(db, stored(table.values), typed, { rows: chosen.length, places });
   const ids = keyColumn === null ? undefined : (columns.pop() as string[]);
+  const groups = table.group === undefined ? undefined : columns.pop();
   return {
+    groupNames: groups && textsOf(groups),
     positions: chosen,
     columns,
     keys: () => ids ?? Array.from(chosen, (row) => hashKeyOf(index, row)),
   };
+}
+
+/** Every cell of the rows at these positions, as text. */
+export async function readCells(
+  db: Database,
+  { values, profile }: StoredTable,
+  positions: (number | undefined)[],
+): Promise<((string | null)[] | null)[]> {
+  const wanted = [...new Set(positions.filter((position) => position !== undefined))].toSorted(
+    (a, b) => a - b,
+  );
+  const columns = await gatherColumns(
+    db,
+    `${stored(values)} WHERE file_row_number IN (${[-1, ...wanted].join()}) ORDER BY file_row_number`,
+    profile.columns.map(({ type }, position) => ({ position, type })),
+    everyRow(wanted.length),
+  );
+  return positions.map((position) =>
+    position === undefined
+      ? null
+      : columns.map((column) => textAt(column, wanted.indexOf(position))),
+  );
 }
 
 function shuffledRows(index: RowIndex, splits: readonly Split[]): Uint32Array {

@@ -22,7 +22,7 @@ import { textAt, type ColumnValues } from './scan.ts';
 
 // Any table is read through a model's own preprocessing: columns by name, and classes by label.
 
-export interface Samples extends Pick<Rows, 'keys'> {
+export interface Samples extends Pick<Rows, 'keys' | 'groupNames'> {
   inputs: FloatArray;
   /** Each feature before it was encoded. Empty for images. */
   cells: ColumnValues[];
@@ -129,14 +129,14 @@ export async function readLabelledSamples(
 
 async function encoded(
   db: Database,
-  { keys, columns, positions }: Rows,
+  { keys, columns, positions, groupNames }: Rows,
   preprocessing: Preprocessing,
   table: StoredTable,
 ): Promise<Samples> {
   const inputs = preprocessing.image
     ? await readImages(db, table, positions, preprocessing.image)
     : encode(preprocessing, columns);
-  return { keys, inputs, cells: columns };
+  return { keys, groupNames, inputs, cells: columns };
 }
 
 /** The first rows, which are a random sample because rows are read in a shuffled order. */

@@ -34,6 +34,11 @@ export interface Selection {
   places: Int32Array;
 }
 
+export const everyRow = (rows: number): Selection => ({
+  rows,
+  places: new Int32Array(rows).map((_, row) => row),
+});
+
 /** @param relation What would follow FROM. */
 export async function gatherColumns(
   db: Database,
@@ -74,6 +79,9 @@ export const isMissing = (cell: ColumnValues[number] | undefined): boolean =>
 /** A cell as users would write it, or null. */
 export const textAt = (values: ColumnValues, row: number): string | null =>
   isMissing(values[row]) ? null : String(values[row]);
+
+export const textsOf = (values: ColumnValues): (string | null)[] =>
+  Array.from({ length: values.length }, (_, row) => textAt(values, row));
 
 /** For each row, which of the lists of spellings its cell is in. */
 export function codesOf(

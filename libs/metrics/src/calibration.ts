@@ -1,14 +1,7 @@
-import type { Estimate, OperatingPoint } from '@credence/contracts';
+import type { OperatingPoint } from '@credence/contracts';
 
-import { noValue } from './intervals.ts';
 import { adaptiveScores, leastAmbiguousScores } from './nonconformity.ts';
-import {
-  inCanonicalOrder,
-  mapScores,
-  ofTrueClass,
-  type LabelledPredictions,
-  type Scores,
-} from './predictions.ts';
+import { mapScores, ofTrueClass, type LabelledPredictions, type Scores } from './predictions.ts';
 
 /** What a model gave on its calibration rows, each sorted. Thresholds at any rate follow from it. */
 export interface Calibration {
@@ -33,8 +26,7 @@ export const calibrateScores = (scores: Scores): Calibration => ({
   scores: mapScores(scores, (values) => values.toSorted()),
 });
 
-export function calibrate(unordered: LabelledPredictions): Calibration {
-  const predictions = inCanonicalOrder(unordered);
+export function calibrate(predictions: LabelledPredictions): Calibration {
   return {
     ...calibrateScores(predictions.scores),
     nonconformity: ofTrueClass(leastAmbiguousScores(predictions), predictions).toSorted(),
@@ -51,7 +43,7 @@ export function threshold(sorted: Float64Array, rate: number): number | undefine
   return sorted[Math.ceil((sorted.length + 1) * (1 - rate) - 1e-9) - 1];
 }
 
-export function tooFewRows(sorted: Float64Array, rate: number): Estimate {
+export function tooFewRows(sorted: Float64Array, rate: number): string {
   const needed = Math.ceil(1 / rate - 1 - 1e-9);
-  return noValue(`A rate of ${rate} needs ${needed} calibration rows; this has ${sorted.length}.`);
+  return `A rate of ${rate} needs ${needed} calibration rows; this has ${sorted.length}.`;
 }

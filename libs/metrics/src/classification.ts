@@ -1,6 +1,7 @@
 import { auroc } from './detection.ts';
-import { rarerOutcome, type Measure } from './intervals.ts';
+import { proportion, rarerOutcome, type Measure } from './measures.ts';
 import {
+  columnOf,
   predictedClass,
   probabilitiesOf,
   trueClassProbabilities,
@@ -23,6 +24,7 @@ export function predictionMeasures(predictions: LabelledPredictions, wrong: Uint
   };
   const rarer = rarerOutcome(sum(wrong), wrong.length);
   return [
+    proportion('accuracy', wrong.length, (row) => wrong[row] === 0),
     {
       names: ['balanced_accuracy'],
       compute: balancedAccuracy(predictions, wrong),
@@ -51,11 +53,10 @@ function balancedAccuracy(
 }
 
 function macroAuc(predictions: LabelledPredictions, present: number[]): Measure['compute'] {
-  const { classes, labels, probabilities } = predictions;
   const tallies = present.map((c) =>
     tallier(
-      rank(Float64Array.from(labels, (_, row) => probabilities[row * classes + c]!)),
-      Uint8Array.from(labels, (label) => Number(label === c)),
+      rank(columnOf(predictions, c)),
+      Uint8Array.from(predictions.labels, (label) => Number(label === c)),
     ),
   );
   return (counts) => [meanOfDefined(tallies.map((tally) => auroc(tally(counts))))];
@@ -75,20 +76,24 @@ function properScores(predictions: LabelledPredictions): Measure['compute'] {
   return (counts) => [mean(nll, counts), mean(brier, counts)];
 }
 
-/** Σ_bins |Σ_rows (correct - confidence)| / N */
-function calibrationError(predictions: LabelledPredictions, wrong: Uint8Array): Measure['compute'] {
-  const confidence = Float64Array.from(
-    wrong,
+export const confidenceOf = (predictions: LabelledPredictions): Float64Array =>
+  Float64Array.from(
+    predictions.labels,
     (_, row) => probabilitiesOf(predictions, row)[predictedClass(predictions, row)]!,
   );
-  const binOf = Uint8Array.from(confidence, (p) =>
-    Math.min(Math.floor(p * ECE_BINS), ECE_BINS - 1),
-  );
+
+export const confidenceBin = (p: number): number =>
+  Math.min(Math.floor(p * ECE_BINS), ECE_BINS - 1);
+
+/** Σ_bins |Σ_rows (correct - confidence)| / N */
+function calibrationError(predictions: LabelledPredictions, wrong: Uint8Array): Measure['compute'] {
+  const confidence = confidenceOf(predictions);
+  const binOf = Uint8Array.from(confidence, confidenceBin);
   const gap = confidence.map((p, row) => 1 - wrong[row]! - p);
   return (counts) => {
     const gaps = new Float64Array(ECE_BINS);
     for (let row = 0; row < gap.length; row++) gaps[binOf[row]!]! += counts[row]! * gap[row]!;
-    return [sum(gaps.map(Math.abs)) / gap.length];
+    return [sum(gaps.map(Math.abs)) / counts.total];
   };
 }
 

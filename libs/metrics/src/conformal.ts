@@ -1,14 +1,9 @@
 import { threshold, tooFewRows, type Operation } from './calibration.ts';
 import type { MetricName } from './definitions.ts';
-import { wilson, type Measure, type Result } from './intervals.ts';
+import { proportion, unmeasured, type Measure } from './measures.ts';
 import { adaptiveScores, leastAmbiguousScores } from './nonconformity.ts';
 import { ofTrueClass, type LabelledPredictions } from './predictions.ts';
 import { mean } from './summaries.ts';
-
-interface Measured {
-  results: Result[];
-  measures: Measure[];
-}
 
 /** The classes in one row's LAC set, or null with too few calibration rows. */
 export function conformalSet(
@@ -21,42 +16,58 @@ export function conformalSet(
   return [...scores.keys()].filter((c) => scores[c]! <= limit);
 }
 
-/** The coverage and size of both kinds of conformal set. */
-export function conformalSets(
+/** Columns of stored predictions. One that needs more calibration rows is absent. */
+export type NumberColumns = Partial<Record<string, Float64Array>>;
+
+const KINDS = [
+  { prefix: '', calibrated: 'nonconformity', scoresOf: leastAmbiguousScores },
+  // Another seed than calibration's, so that the two sets of draws are independent.
+  {
+    prefix: 'aps_',
+    calibrated: 'adaptive',
+    scoresOf: (predictions: LabelledPredictions) => adaptiveScores(predictions, 2),
+  },
+] as const;
+
+/** For both kinds of conformal set: whether each row's holds its label, and its size. */
+export function conformalColumns(
   predictions: LabelledPredictions,
-  { calibration, operatingPoint: { alpha } }: Operation,
-): Measured[] {
-  const measure = (
-    names: [MetricName, MetricName],
-    sorted: Float64Array,
-    scores: Float64Array,
-  ): Measured => {
-    const limit = threshold(sorted, alpha);
-    if (limit === undefined)
-      return {
-        results: names.map((name) => ({ name, score: null, ...tooFewRows(sorted, alpha) })),
-        measures: [],
-      };
-    const covered = ofTrueClass(scores, predictions).filter((value) => value <= limit).length;
+  { calibration, operatingPoint }: Operation,
+): NumberColumns {
+  const columns: NumberColumns = {};
+  for (const { prefix, calibrated, scoresOf } of KINDS) {
+    const limit = threshold(calibration[calibrated], operatingPoint.alpha);
+    if (limit === undefined) continue;
+    const within = scoresOf(predictions).map((score) => Number(score <= limit));
     const sizes = new Float64Array(predictions.labels.length);
-    for (let i = 0; i < scores.length; i++)
-      if (scores[i]! <= limit) sizes[Math.floor(i / predictions.classes)]!++;
-    const usual = sizes.toSorted()[sizes.length >>> 1];
-    const unusual = sizes.filter((size) => size !== usual).length;
-    return {
-      results: [{ name: names[0], score: null, ...wilson(covered, sizes.length) }],
-      measures: [
-        {
-          names: [names[1]],
-          compute: (counts) => [mean(sizes, counts)],
-          rarer: { rows: unusual, what: 'sets of other than the median size' },
-        },
-      ],
-    };
-  };
-  return [
-    measure(['coverage', 'set_size'], calibration.nonconformity, leastAmbiguousScores(predictions)),
-    // Another seed than calibration's, so that the two sets of draws are independent.
-    measure(['aps_coverage', 'aps_set_size'], calibration.adaptive, adaptiveScores(predictions, 2)),
-  ];
+    for (let i = 0; i < within.length; i++)
+      sizes[Math.floor(i / predictions.classes)]! += within[i]!;
+    columns[`${prefix}covered`] = ofTrueClass(within, predictions);
+    columns[`${prefix}set_size`] = sizes;
+  }
+  return columns;
 }
+
+/** @param operation Gives the reason for a kind that has no columns. Without one, that kind is left out. */
+export const conformalMeasures = (columns: NumberColumns, operation?: Operation): Measure[] =>
+  KINDS.flatMap(({ prefix, calibrated }): Measure[] => {
+    const names: [MetricName, MetricName] = [`${prefix}coverage`, `${prefix}set_size`];
+    const [covered, sizes] = [columns[`${prefix}covered`], columns[names[1]]];
+    if (!covered || !sizes) {
+      if (!operation) return [];
+      const { calibration, operatingPoint } = operation;
+      return [unmeasured(names, tooFewRows(calibration[calibrated], operatingPoint.alpha))];
+    }
+    const usual = sizes.toSorted()[sizes.length >>> 1];
+    return [
+      proportion(names[0], covered.length, (row) => covered[row] === 1),
+      {
+        names: [names[1]],
+        compute: (counts) => [mean(sizes, counts)],
+        rarer: {
+          rows: sizes.filter((size) => size !== usual).length,
+          what: 'sets of other than the median size',
+        },
+      },
+    ];
+  });

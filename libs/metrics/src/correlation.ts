@@ -1,4 +1,4 @@
-import type { Measure } from './intervals.ts';
+import type { Measure } from './measures.ts';
 import type { Ranking } from './ranking.ts';
 import { mean, type Counts } from './summaries.ts';
 

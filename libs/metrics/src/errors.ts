@@ -1,6 +1,6 @@
 import { correlator } from './correlation.ts';
 import { auroc } from './detection.ts';
-import { noValue, rarerOutcome, wilson, type Measure, type Result } from './intervals.ts';
+import { proportion, rarerOutcome, unmeasured, type Measure } from './measures.ts';
 import { trueClassProbabilities, type LabelledPredictions } from './predictions.ts';
 import { asLosses, rank, tallier } from './ranking.ts';
 import { augrc, aurc, scaleWithoutOutliers } from './selective.ts';
@@ -33,15 +33,20 @@ export function errorMeasures(predictions: LabelledPredictions, wrong: Uint8Arra
   });
 }
 
-export function sigmaRisks({ scores }: LabelledPredictions, wrong: Uint8Array): Result[] {
+export function sigmaRisks({ scores }: LabelledPredictions, wrong: Uint8Array): Measure[] {
   return Object.entries(scores).flatMap(([score, values]) => {
     const scaled = scaleWithoutOutliers(values);
     return SIGMAS.map((sigma) => {
-      const confident = scaled && wrong.filter((_, row) => scaled[row]! < sigma);
-      const estimate = confident
-        ? wilson(sum(confident), confident.length)
-        : noValue('Outliers aside, the score is the same on every row.');
-      return { name: `sigma_risk_${sigma}` as const, score, ...estimate };
+      const name = `sigma_risk_${sigma}` as const;
+      const measure = scaled
+        ? proportion(
+            name,
+            wrong.length,
+            (row) => wrong[row] === 1,
+            (row) => scaled[row]! < sigma,
+          )
+        : unmeasured([name], 'Outliers aside, the score is the same on every row.');
+      return { ...measure, score };
     });
   });
 }

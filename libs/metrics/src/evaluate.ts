@@ -1,8 +1,8 @@
 import type { Operation } from './calibration.ts';
 import { predictionMeasures } from './classification.ts';
-import { conformalSets } from './conformal.ts';
+import { conformalColumns, conformalMeasures } from './conformal.ts';
 import { errorMeasures, sigmaRisks } from './errors.ts';
-import { bootstrap, resamplesFor, wilson, type Result } from './intervals.ts';
+import type { Measure } from './measures.ts';
 import {
   inCanonicalOrder,
   mistakes,
@@ -10,7 +10,12 @@ import {
   type Scores,
 } from './predictions.ts';
 import { report, type Report } from './report.ts';
-import { sum } from './summaries.ts';
+
+export const classMeasures = (predictions: LabelledPredictions, wrong: Uint8Array): Measure[] => [
+  ...predictionMeasures(predictions, wrong),
+  ...errorMeasures(predictions, wrong),
+  ...sigmaRisks(predictions, wrong),
+];
 
 /**
  * Every metric and curve of a classifier, from its predictions alone. Each set needs a row.
@@ -22,27 +27,11 @@ export function evaluate(
   operation: Operation,
 ): Report {
   const predictions = inCanonicalOrder(unordered);
-  const wrong = mistakes(predictions);
-  const results = familiarResults(predictions, wrong, operation);
-  return report(results, predictions.scores, wrong, oodSets, operation);
-}
-
-function familiarResults(
-  predictions: LabelledPredictions,
-  wrong: Uint8Array,
-  operation: Operation,
-): Result[] {
-  const rows = wrong.length;
-  const conformal = conformalSets(predictions, operation);
+  const errors = mistakes(predictions);
   const measures = [
-    ...predictionMeasures(predictions, wrong),
-    ...errorMeasures(predictions, wrong),
-    ...conformal.flatMap((each) => each.measures),
+    ...classMeasures(predictions, errors),
+    ...conformalMeasures(conformalColumns(predictions, operation), operation),
   ];
-  return [
-    { name: 'accuracy', score: null, ...wilson(rows - sum(wrong), rows) },
-    ...bootstrap(measures, [rows], resamplesFor(rows * predictions.classes)),
-    ...sigmaRisks(predictions, wrong),
-    ...conformal.flatMap((each) => each.results),
-  ];
+  const work = predictions.probabilities.length;
+  return report(measures, { ...predictions, errors, work }, oodSets, operation);
 }

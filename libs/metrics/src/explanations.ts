@@ -32,7 +32,9 @@ export function explanationMetrics(
           0,
         );
         const estimate =
-          rows.length > 0 ? wilson(hits, rows.length) : noValue('No column is continuous.');
+          rows.length > 0
+            ? wilson(hits / rows.length, rows.length)
+            : noValue('No column is continuous.');
         return { name: `explanation_top${k}${suffix}`, score, ood: null, ...estimate };
       }),
     ),

@@ -1,6 +1,28 @@
+export { certify, ladderOf } from './analysis/abstention.ts';
+export { classResults, measurePart, shareOf, type ClassResult } from './analysis/breakdown.ts';
+export {
+  detectionCurve,
+  oodCurve,
+  reliabilityOf,
+  sparsificationOf,
+  type DetectionCurve,
+  type ReliabilityBin,
+  type Sparsification,
+} from './analysis/curves.ts';
+export { lossesOf, type Judged, type Outcomes } from './analysis/outcomes.ts';
+export {
+  differenceOf,
+  drawFamiliar,
+  drawOod,
+  judgeDifferences,
+  noDifference,
+  type Difference,
+  type Paired,
+} from './analysis/paired.ts';
+export type { Drawn } from './bootstrap.ts';
 export { calibrate, calibrateScores, type Calibration, type Operation } from './calibration.ts';
 export { accuracyOf, betterOrder, confusionOf, isNearChance } from './chance.ts';
-export { conformalSet } from './conformal.ts';
+export { conformalColumns, conformalSet } from './conformal.ts';
 export { METRICS, type MetricDefinition, type MetricName } from './definitions.ts';
 export { evaluate } from './evaluate.ts';
 export { explanationMetrics } from './explanations.ts';
@@ -13,21 +35,24 @@ export {
   type ImageMetrics,
 } from './pixels/image.ts';
 export {
+  columnOf,
   mapScores,
+  pick,
   predictedClass,
   probabilitiesOf,
   type LabelledPredictions,
   type Predictions,
+  type Scored,
   type Scores,
 } from './predictions.ts';
-export { calibrateRegression, conformalIntervals } from './regression/conformal.ts';
-export { evaluateRegression } from './regression/evaluate.ts';
 export {
-  absoluteErrors,
-  varianceOf,
-  type LabelledNumbers,
-  type Numbers,
-} from './regression/numbers.ts';
+  calibrateRegression,
+  conformalIntervals,
+  intervalColumns,
+} from './regression/conformal.ts';
+export { evaluateRegression } from './regression/evaluate.ts';
+export { absoluteErrors, type LabelledNumbers, type Numbers } from './regression/numbers.ts';
 export { oodMetrics, type Report } from './report.ts';
-export { quantile, sum } from './summaries.ts';
+export { groupNumbers } from './resampling.ts';
+export { quantile, sum, varianceOf } from './summaries.ts';
 export { thresholdsOf, verdictsOf } from './verdicts.ts';

@@ -1,6 +1,11 @@
 import { seededRandom } from '@credence/contracts';
 
-import { probabilitiesOf, type Predictions } from './predictions.ts';
+import {
+  orderOfPredictions,
+  probabilitiesOf,
+  type LabelledPredictions,
+  type Predictions,
+} from './predictions.ts';
 
 // How ill each class fits each row: [rows, classes]. A conformal set holds the classes within a threshold.
 
@@ -10,12 +15,12 @@ export const leastAmbiguousScores = ({
 }: Pick<Predictions, 'probabilities'>): Float64Array => probabilities.map((p) => 1 - p);
 
 /** The probability of all likelier classes, and a random share of the class's own. Sets then grow on hard rows (APS). */
-export function adaptiveScores(predictions: Predictions, seed: number): Float64Array {
+export function adaptiveScores(predictions: LabelledPredictions, seed: number): Float64Array {
   const { classes, probabilities } = predictions;
   const random = seededRandom(seed);
   const scores = new Float64Array(probabilities.length);
   const order = Array.from({ length: classes }, (_, c) => c);
-  for (let row = 0; row * classes < scores.length; row++) {
+  for (const row of orderOfPredictions(predictions)) {
     const p = probabilitiesOf(predictions, row);
     const share = random.uniform();
     let likelier = 0;

@@ -1,20 +1,23 @@
 import { auroc, averagePrecision, fprAt95 } from './detection.ts';
-import { bootstrap, resamplesFor, type Measure, type Result } from './intervals.ts';
+import type { Measure } from './measures.ts';
 import type { Scores } from './predictions.ts';
-import { rank, tallier } from './ranking.ts';
+import { rank, tallier, type Tally } from './ranking.ts';
+import type { Counts } from './summaries.ts';
 
-/** How well each score tells an OOD set, the positive class, from familiar rows. */
-export function oodResults(familiar: Scores, ood: Scores): Result[] {
-  const [inside = 0, outside = 0] = [familiar, ood].map((set) => Object.values(set)[0]?.length);
-  const isOod = new Uint8Array(inside + outside).fill(1, inside);
-  const rarer = { rows: Math.min(inside, outside), what: 'rows on each side' };
+export const rowsIn = (scores: Scores): number => Object.values(scores)[0]?.length ?? 0;
 
-  const measures = Object.entries(familiar).map(([score, values]): Measure => {
-    // Sorted, so that the resamples do not depend on the order of the rows.
-    const pooled = new Float64Array(inside + outside);
-    pooled.set(values.toSorted());
-    pooled.set(ood[score]!.toSorted(), inside);
-    const tally = tallier(rank(pooled), isOod);
+/** Tallies familiar rows, followed by OOD rows as the positive class. */
+export function oodTallier(familiar: Float64Array, ood: Float64Array): (counts: Counts) => Tally {
+  const pooled = new Float64Array(familiar.length + ood.length);
+  pooled.set(familiar);
+  pooled.set(ood, familiar.length);
+  return tallier(rank(pooled), new Uint8Array(pooled.length).fill(1, familiar.length));
+}
+
+/** How well each score tells an OOD set from familiar rows. A resample has the familiar rows first. */
+export const oodMeasures = (familiar: Scores, ood: Scores): Measure[] =>
+  Object.entries(familiar).map(([score, values]) => {
+    const tally = oodTallier(values, ood[score]!);
     return {
       names: ['ood_auroc', 'ood_aupr', 'ood_fpr95'],
       score,
@@ -22,8 +25,6 @@ export function oodResults(familiar: Scores, ood: Scores): Result[] {
         const tallied = tally(counts);
         return [auroc(tallied), averagePrecision(tallied), fprAt95(tallied)];
       },
-      rarer,
+      rarer: { rows: Math.min(values.length, rowsIn(ood)), what: 'rows on each side' },
     };
   });
-  return bootstrap(measures, [inside, outside], resamplesFor(isOod.length * measures.length));
-}

@@ -7,11 +7,16 @@ export const mapScores = <From, To>(
 ): Record<string, To> =>
   Object.fromEntries(Object.entries(scores).map(([name, values]) => [name, change(values)]));
 
-export interface Predictions {
+export interface Scored {
+  scores: Scores;
+  /** Rows with one number are not independent. */
+  groups?: Float64Array | undefined;
+}
+
+export interface Predictions extends Scored {
   classes: number;
   /** [rows, classes] */
   probabilities: Float64Array;
-  scores: Scores;
 }
 
 export interface LabelledPredictions extends Predictions {
@@ -45,36 +50,50 @@ export const ofTrueClass = (
 export const trueClassProbabilities = (predictions: LabelledPredictions): Float64Array =>
   ofTrueClass(predictions.probabilities, predictions);
 
-/** Sorts rows by their contents, so that neither sums nor resamples depend on their order. */
-export function inCanonicalOrder(predictions: LabelledPredictions): LabelledPredictions {
-  const { classes, labels, probabilities, scores } = predictions;
-  const columns = Object.values(scores);
-  const order = Array.from(labels.keys()).toSorted((a, b) => {
-    let difference = labels[a]! - labels[b]!;
-    for (let c = 0; difference === 0 && c < classes; c++) {
-      difference = probabilities[a * classes + c]! - probabilities[b * classes + c]!;
-    }
-    for (const column of columns) difference ||= column[a]! - column[b]!;
+/** Orders rows by their contents, so that neither sums nor resamples depend on how they came. */
+export function canonicalOrder(leading: ArrayLike<number>[], { scores, groups }: Scored): number[] {
+  const columns = [...leading, ...Object.values(scores), ...(groups ? [groups] : [])];
+  return Array.from({ length: columns[0]!.length }, (_, row) => row).toSorted((a, b) => {
+    let difference = 0;
+    for (let i = 0; difference === 0 && i < columns.length; i++)
+      difference = columns[i]![a]! - columns[i]![b]!;
     return difference;
   });
-  const sorted = new Float64Array(probabilities.length);
-  for (const [to, from] of order.entries()) {
-    sorted.set(probabilitiesOf(predictions, from), to * classes);
-  }
+}
+
+export const pick = (values: Float64Array, rows: number[]): Float64Array =>
+  new Float64Array(rows.length).map((_, i) => values[rows[i]!]!);
+
+export const reordered = ({ scores, groups }: Scored, order: number[]): Scored => ({
+  scores: mapScores(scores, (values) => pick(values, order)),
+  groups: groups && pick(groups, order),
+});
+
+/** Each row's probability of one class. */
+export const columnOf = ({ classes, probabilities }: Predictions, c: number): Float64Array =>
+  new Float64Array(probabilities.length / classes).map(
+    (_, row) => probabilities[row * classes + c]!,
+  );
+
+export const orderOfPredictions = (predictions: LabelledPredictions): number[] =>
+  canonicalOrder(
+    [
+      Float64Array.from(predictions.labels),
+      ...Array.from({ length: predictions.classes }, (_, c) => columnOf(predictions, c)),
+    ],
+    predictions,
+  );
+
+export function inCanonicalOrder(predictions: LabelledPredictions): LabelledPredictions {
+  const { classes, labels } = predictions;
+  const order = orderOfPredictions(predictions);
+  const probabilities = new Float64Array(predictions.probabilities.length);
+  for (const [to, from] of order.entries())
+    probabilities.set(probabilitiesOf(predictions, from), to * classes);
   return {
     classes,
     labels: Int32Array.from(order, (row) => labels[row]!),
-    probabilities: sorted,
-    scores: mapScores(scores, (values) => Float64Array.from(order, (row) => values[row]!)),
+    probabilities,
+    ...reordered(predictions, order),
   };
-}
-
-/** The same for rows of plain numbers: gives what puts a column in the order of these ones. */
-export function canonicalSorter(columns: Float64Array[]): (column: Float64Array) => Float64Array {
-  const order = Array.from(columns[0]!.keys()).toSorted((a, b) => {
-    let difference = 0;
-    for (const column of columns) difference ||= column[a]! - column[b]!;
-    return difference;
-  });
-  return (column) => Float64Array.from(order, (row) => column[row]!);
 }

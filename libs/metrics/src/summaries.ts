@@ -1,7 +1,8 @@
 /** How many times each row occurs in a resample. All ones gives the data itself. */
-export type Counts = Int32Array;
+export type Counts = Int32Array & { total: number };
 
-export const eachOnce = (rows: number): Counts => new Int32Array(rows).fill(1);
+export const eachOnce = (rows: number): Counts =>
+  Object.assign(new Int32Array(rows).fill(1), { total: rows });
 
 export function sum(values: ArrayLike<number>): number {
   let total = 0;
@@ -12,7 +13,14 @@ export function sum(values: ArrayLike<number>): number {
 export function mean(values: Float64Array, counts: Counts): number {
   let total = 0;
   for (let i = 0; i < values.length; i++) total += counts[i]! * values[i]!;
-  return total / values.length;
+  return total / counts.total;
+}
+
+export function varianceOf(values: Float64Array): number {
+  // Tested exactly: rounding would give a constant a tiny variance.
+  if (values.every((value) => value === values[0])) return 0;
+  const centre = sum(values) / values.length;
+  return sum(values.map((value) => (value - centre) ** 2)) / values.length;
 }
 
 /** Interpolates linearly between sorted values. */

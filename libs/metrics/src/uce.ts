@@ -16,6 +16,6 @@ export function uce(variances: Float64Array, squared: Float64Array): (counts: Co
       const bin = Math.min(BINS - 1, Math.floor((variances[row]! - least) / width));
       gaps[bin]! += counts[row]! * (squared[row]! - variances[row]!);
     }
-    return sum(gaps.map(Math.abs)) / variances.length;
+    return sum(gaps.map(Math.abs)) / counts.total;
   };
 }

@@ -1,9 +1,9 @@
-import type { Estimate, Thresholds, Verdict } from '@credence/contracts';
+import type { Thresholds, Verdict } from '@credence/contracts';
 
 import { threshold, tooFewRows, type Operation } from './calibration.ts';
-import { meanOf, noValue, wilson, type Result } from './intervals.ts';
+import type { MetricName } from './definitions.ts';
+import { average, proportion, unmeasured, type Measure } from './measures.ts';
 import type { Scores } from './predictions.ts';
-import { sum } from './summaries.ts';
 
 /** A new familiar row passes each of these with a probability of at most the false-alarm rate. */
 export function thresholdsOf({
@@ -31,49 +31,48 @@ export function verdictsOf(scores: Scores, operation: Operation): Verdict[] | nu
   );
 }
 
-const noVerdicts = ({ calibration, operatingPoint, oodScore }: Operation): Estimate =>
+export const whyNoVerdicts = ({ calibration, operatingPoint, oodScore }: Operation): string =>
   tooFewRows(calibration.scores[oodScore]!, operatingPoint.falseAlarmRate);
 
-const shareOf = (wanted: Verdict, verdicts: Verdict[] | null, operation: Operation): Estimate =>
-  verdicts
-    ? wilson(verdicts.filter((each) => each === wanted).length, verdicts.length)
-    : noVerdicts(operation);
+/** Each row's verdict, or why there are none. */
+export type Verdicts = Verdict[] | string;
 
-const meanError = (errors: Uint8Array | Float64Array): Estimate =>
-  errors instanceof Uint8Array
-    ? wilson(sum(errors), errors.length)
-    : meanOf('accepted_error', errors, 'accepted rows');
+const shareOf = (name: MetricName, wanted: Verdict, verdicts: Verdicts): Measure =>
+  typeof verdicts === 'string'
+    ? unmeasured([name], verdicts)
+    : proportion(name, verdicts.length, (row) => verdicts[row] === wanted);
+
+function acceptedError(verdicts: Verdicts, errors: Uint8Array | Float64Array): Measure {
+  const name = 'accepted_error';
+  if (typeof verdicts === 'string') return unmeasured([name], verdicts);
+  const isAccepted = (row: number): boolean => verdicts[row] === 'accept';
+  const measure =
+    errors instanceof Uint8Array
+      ? proportion(name, errors.length, (row) => errors[row] === 1, isAccepted)
+      : average(
+          name,
+          errors.map((error, row) => (isAccepted(row) ? error : NaN)),
+          'accepted rows',
+        );
+  return { ...measure, undefinedBecause: 'No row is accepted.' };
+}
 
 /**
  * What the verdicts do to familiar rows.
  * @param errors Mistakes as bytes, or absolute errors.
  */
-export function verdictResults(
-  scores: Scores,
+export const verdictMeasures = (
+  verdicts: Verdicts,
   errors: Uint8Array | Float64Array,
-  operation: Operation,
-): Result[] {
-  const verdicts = verdictsOf(scores, operation);
-  const accepted = errors.filter((_, row) => verdicts?.[row] === 'accept');
-  const none = verdicts ? noValue('No row is accepted.') : noVerdicts(operation);
-  return [
-    {
-      name: 'false_alarm_rate',
-      score: operation.oodScore,
-      ...shareOf('unfamiliar', verdicts, operation),
-    },
-    { name: 'ambiguous_rate', score: null, ...shareOf('ambiguous', verdicts, operation) },
-    {
-      name: 'accepted_error',
-      score: null,
-      ...(accepted.length > 0 ? meanError(accepted) : none),
-    },
-  ];
-}
+  oodScore: string,
+): Measure[] => [
+  { ...shareOf('false_alarm_rate', 'unfamiliar', verdicts), score: oodScore },
+  shareOf('ambiguous_rate', 'ambiguous', verdicts),
+  acceptedError(verdicts, errors),
+];
 
 /** The share of an OOD set that is found unfamiliar. */
-export const caughtResult = (scores: Scores, operation: Operation): Result => ({
-  name: 'ood_caught',
-  score: operation.oodScore,
-  ...shareOf('unfamiliar', verdictsOf(scores, operation), operation),
+export const caughtMeasure = (verdicts: Verdicts, oodScore: string): Measure => ({
+  ...shareOf('ood_caught', 'unfamiliar', verdicts),
+  score: oodScore,
 });

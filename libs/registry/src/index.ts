@@ -1,14 +1,49 @@
-export { authorizeMember, loadCaller, type Caller } from './access/caller.ts';
+export { limitAttempts } from './access/attempts.ts';
+export { authorizeMember, authorizeUnscoped, loadCaller, type Caller } from './access/caller.ts';
+export {
+  acceptInvitation,
+  claimInvitations,
+  invitationsOf,
+  invite,
+  joinWithInvitation,
+  listInvitations,
+  revokeInvitation,
+} from './access/invitations.ts';
+export { callerOfKey, createKey, listKeys, revokeKey } from './access/keys.ts';
+export {
+  changeMember,
+  createServiceAccount,
+  handleOf,
+  listMembers,
+  type Member,
+} from './access/members.ts';
 export { createProject, ensureFirstAdmin } from './access/projects.ts';
+export { holderOf, listMoves, removeAlias, setAlias } from './aliases/aliases.ts';
+export { rollBack } from './aliases/rollback.ts';
+export { abstention, CONFIDENCE, type Abstention } from './analysis/abstention.ts';
+export { classResults, confidentMistakes, curvesOf, groupResults } from './analysis/analyses.ts';
 export { listAuditEvents } from './audit/events.ts';
+export { verifyLog, verifyObjects } from './audit/verify.ts';
+export { CardFormat, modelCard } from './cards/card.ts';
+export { compareVersions, type Comparison, type ComparisonEntry } from './comparisons/compare.ts';
+export { evaluateForComparison } from './comparisons/missing.ts';
 export { addDataset } from './datasets/add.ts';
+export { cellsOfRows, readDatasetFile } from './datasets/rows.ts';
 export { receiveUpload } from './datasets/uploads.ts';
 export { getDatasetVersion, listDatasets, versionsOfDataset } from './datasets/versions.ts';
-export { compareVersions, type Comparison } from './evaluations/compare.ts';
+export type { Evidence } from './evaluations/evidence.ts';
 export { readEvaluationFile } from './evaluations/files.ts';
+export { reportPredictions } from './evaluations/reported.ts';
 export { evaluateVersion } from './evaluations/request.ts';
 export type * as Row from './generated/client.ts';
-export { EvaluatedSplit, Role, RunKind, RunStatus } from './generated/enums.ts';
+export {
+  EvaluatedSplit,
+  MoveKind,
+  PromotionStatus,
+  Role,
+  RunKind,
+  RunStatus,
+} from './generated/enums.ts';
 export { bestTrial } from './groups/decide.ts';
 export {
   cancelGroup,
@@ -18,19 +53,33 @@ export {
   type MetricSummary,
 } from './groups/groups.ts';
 export { trainGroup } from './groups/train.ts';
+export { lineageOf, Relation, type Lineage, type Link } from './lineage/lineage.ts';
+export { readVersionFile, SOURCE_FILE } from './models/files.ts';
 export { importModel } from './models/import.ts';
+export { addComment, describeModel, tagsOf, updateVersion } from './models/notes.ts';
 export { trainModel } from './models/train.ts';
-export {
-  getModelVersion,
-  listModels,
-  listModelVersions,
-  versionsOfModel,
-} from './models/versions.ts';
+export { getModel, getModelVersion, listModels, versionsOfModel } from './models/versions.ts';
 export type { Direction, Page, PageRequest } from './paging.ts';
+export type { PolicyInForce } from './policies/in-force.ts';
+export { getPolicy, listPolicies, removePolicy, setPolicy } from './policies/policies.ts';
+export { getPromotion, listPromotions, withStanding } from './promotions/promotions.ts';
+export { evaluateForPromotion, requestPromotion } from './promotions/request.ts';
+export { approvePromotion, rejectPromotion, withdrawPromotion } from './promotions/review.ts';
 export { openRegistry, type Registry } from './registry.ts';
+export { archiveDatasetVersion, deleteDatasetVersion } from './retention/datasets.ts';
+export { GRACE_HOURS, reclaimStorage } from './retention/reclaim.ts';
+export { archiveModelVersion, deleteModelVersion } from './retention/versions.ts';
 export { Attempt, AttemptSuperseded } from './runs/attempt.ts';
 export { executeRun } from './runs/execute.ts';
-export { cancelRun, getRun, listRuns, watchRun } from './runs/runs.ts';
+export { cancelRun, getRun, watchRun } from './runs/runs.ts';
+export type { Ranking } from './search/criteria.ts';
+export { listModelVersions, listRuns } from './search/search.ts';
 export { migrate } from './storage/migrate.ts';
 export { startUpkeep } from './upkeep.ts';
+export {
+  createWebhook,
+  deleteWebhook,
+  listWebhooks,
+  recentDeliveries,
+} from './webhooks/webhooks.ts';
 export { announceWorker, listWorkers } from './workers/presence.ts';

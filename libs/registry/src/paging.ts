@@ -25,27 +25,46 @@ interface Source<Node> {
 }
 
 /** Pages by (field, id), so rows that tie, or arrive between pages, are neither repeated nor skipped. */
-export async function paginate<Field extends string, Node extends Record<Field | 'id', Sortable>>(
+async function paginate<
+  Field extends string,
+  Node extends Record<Field, Sortable> & { id: string },
+>(
   { first, after, orderBy: { field, direction } }: PageRequest<Field>,
   { find, count }: Source<Node>,
 ): Promise<Page<Node>> {
-  if (first < 0 || first > LIMITS.pageSize)
-    throw badInput(`"first" must be from 0 to ${LIMITS.pageSize}.`);
   const beyond = direction === 'asc' ? 'gt' : 'lt';
-  const last = after ? decodeCursor(after, field) : undefined;
+  const last = after ? decodeCursor(after, field, z.union([z.string(), z.number()])) : undefined;
   const where = last && {
     OR: [{ [field]: { [beyond]: last.value } }, { [field]: last.value, id: { [beyond]: last.id } }],
   };
   const orderBy = [{ [field]: direction }, { id: direction }];
-  const found = (await find({ where: where ?? {}, orderBy, take: first + 1 })) ?? [];
+  const found = (await find({ where: where ?? {}, orderBy, take: checkPageSize(first) + 1 })) ?? [];
+  return pageFrom(
+    found.map((node) => ({ node, value: node[field] })),
+    first,
+    field,
+    count,
+  );
+}
 
-  const nodes = found.slice(0, first);
-  const edges = nodes.map((node) => ({
+export function checkPageSize(first: number): number {
+  if (first >= 0 && first <= LIMITS.pageSize) return first;
+  throw badInput(`A page has from 0 to ${LIMITS.pageSize} rows.`);
+}
+
+/** @param found One more than `first`, if there is a next page. Each has the value that it is ordered by. */
+export function pageFrom<Node extends { id: string }>(
+  found: { node: Node; value: unknown }[],
+  first: number,
+  order: string,
+  count: Page<Node>['count'],
+): Page<Node> {
+  const edges = found.slice(0, first).map(({ node, value }) => ({
     node,
-    cursor: Buffer.from(JSON.stringify([field, node[field], node.id])).toString('base64url'),
+    cursor: Buffer.from(JSON.stringify([order, value, node.id])).toString('base64url'),
   }));
   const pageInfo = { hasNextPage: found.length > first, endCursor: edges.at(-1)?.cursor ?? null };
-  return { edges, nodes, pageInfo, count };
+  return { edges, nodes: edges.map(({ node }) => node), pageInfo, count };
 }
 
 interface Table<Where, Node> {
@@ -57,7 +76,7 @@ interface Table<Where, Node> {
 export const pageOf = <
   Where extends object,
   Field extends string,
-  Node extends Record<Field | 'id', Sortable>,
+  Node extends Record<Field, Sortable> & { id: string },
 >(
   table: Table<NoInfer<Where>, Node>,
   where: Where,
@@ -68,8 +87,31 @@ export const pageOf = <
     count: () => table.count({ where }),
   });
 
-function decodeCursor(cursor: string, field: string): { value: string | number; id: string } {
-  const parts = z.tuple([z.literal(field), z.union([z.string(), z.number()]), z.string()]);
+export type VersionsRequest = PageRequest<'number' | 'createdAt'>;
+
+/** A page of a model's or a dataset's versions: those in use, or else the archived ones. */
+export function pageOfVersions<Node extends { id: string; number: number; createdAt: Date }>(
+  page: VersionsRequest,
+  archived: boolean,
+  find: Source<Node>['find'],
+  owner: (include: {
+    _count: { select: { versions: { where: object } } };
+  }) => Promise<{ _count: { versions: number } }>,
+): Promise<Page<Node>> {
+  const where = { archivedAt: archived ? { not: null } : null };
+  return paginate(page, {
+    find: (args) => find({ ...args, where: { ...where, ...args.where } }),
+    count: async () =>
+      (await owner({ _count: { select: { versions: { where } } } }))._count.versions,
+  });
+}
+
+export function decodeCursor<Value>(
+  cursor: string,
+  order: string,
+  values: z.ZodType<Value>,
+): { value: Value; id: string } {
+  const parts = z.tuple([z.literal(order), values, z.string()]);
   try {
     const [, value, id] = parts.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
     return { value, id };

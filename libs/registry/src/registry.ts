@@ -1,5 +1,6 @@
 import type { StorageSettings } from '@credence/contracts';
 
+import { Analysts } from './analysis/analysts.ts';
 import { Queue } from './runs/queue.ts';
 import { connectDatabase, type Database } from './storage/database.ts';
 import { FolderInbox, Inbox } from './storage/inbox.ts';
@@ -14,6 +15,7 @@ export interface Registry extends AsyncDisposable {
   objects: ObjectStore;
   inbox: Inbox;
   queue: Queue;
+  analysts: Analysts;
   /** Receives the errors of background work, which has no caller to throw to. */
   report: (error: unknown) => void;
 }
@@ -30,14 +32,17 @@ export async function openRegistry(
   const inbox = folder ? await FolderInbox.open(objects, folder) : new Inbox(objects);
   const queue = await Queue.start(url, report);
   const db = connectDatabase(url);
+  const analysts = new Analysts(objects);
   return {
     db,
     objects,
     inbox,
     queue,
+    analysts,
     report,
     async [Symbol.asyncDispose]() {
       await queue.stop();
+      await analysts[Symbol.asyncDispose]();
       await db.$disconnect();
     },
   };

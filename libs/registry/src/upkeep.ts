@@ -1,20 +1,24 @@
 import { sweepUploads } from './datasets/uploads.ts';
 import { decideSearches } from './groups/decide.ts';
 import type { Registry } from './registry.ts';
+import { reclaim } from './retention/reclaim.ts';
 import { WAITING } from './runs/attempt.ts';
 import { ATTEMPTS, silentSince } from './runs/queue.ts';
 import { UNFINISHED } from './runs/runs.ts';
+import { deliver } from './webhooks/deliver.ts';
 
 const INTERVAL_MS = 3000;
 
-/** Clears up after workers that died and uploads that are spent, and moves searches on. Any number of processes may run it. */
+/** Clears up after workers that died and what is spent or deleted, moves searches on, and sends webhooks. Any number of processes may run it. */
 export async function startUpkeep(registry: Registry): Promise<Disposable> {
   await registry.queue.onAbandoned((id) => failAbandoned(registry, id));
+  await registry.queue.onDelivery((id) => deliver(registry, id));
   return setInterval(() => {
     Promise.all([
       releaseSilentRuns(registry),
       sweepUploads(registry),
       decideSearches(registry),
+      reclaim(registry),
     ]).catch(registry.report);
   }, INTERVAL_MS);
 }

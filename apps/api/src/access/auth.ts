@@ -1,46 +1,91 @@
-import { apiKey, defaultKeyHasher } from '@better-auth/api-key';
 import type { ApiSettings } from '@credence/contracts';
-import { ensureFirstAdmin, type Registry } from '@credence/registry';
+import {
+  claimInvitations,
+  ensureFirstAdmin,
+  invitationsOf,
+  type Registry,
+} from '@credence/registry';
 import { prismaAdapter } from 'better-auth/adapters/prisma';
+import { APIError } from 'better-auth/api';
 import { betterAuth } from 'better-auth/minimal';
+import { genericOAuth } from 'better-auth/plugins/generic-oauth';
 import { magicLink } from 'better-auth/plugins/magic-link';
 
 const LINK_SECONDS = 24 * 3600;
+export const OIDC = 'oidc';
 
 export interface Auth {
+  /** Where browsers reach the server. */
+  url: string;
+  hasOidc: boolean;
   handler: (request: Request) => Promise<Response>;
-  userOfKey(key: string): Promise<string | undefined>;
   userOfCookie(cookie: string): Promise<string | undefined>;
   /** A link that signs this user in once, then opens `path`. */
   signInLink(email: string, path: string): Promise<string>;
 }
 
 export async function createAuth(registry: Registry, settings: ApiSettings): Promise<Auth> {
-  await ensureFirstAdmin(registry, await defaultKeyHasher(settings.CREDENCE_ADMIN_KEY));
-  const port = settings.CREDENCE_PORT;
+  await ensureFirstAdmin(registry, settings.CREDENCE_ADMIN_KEY);
+  const { CREDENCE_PORT: port, CREDENCE_OIDC_ISSUER: issuer } = settings;
+  const url = new URL(settings.CREDENCE_PUBLIC_URL ?? `http://127.0.0.1:${port}`).origin;
+  const provider = issuer && {
+    providerId: OIDC,
+    discoveryUrl: `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`,
+    clientId: settings.CREDENCE_OIDC_CLIENT_ID!,
+    clientSecret: settings.CREDENCE_OIDC_CLIENT_SECRET,
+    scopes: ['openid', 'email', 'profile'],
+    requireIdTokenVerification: true,
+  };
   const { api, handler } = betterAuth({
-    baseURL: `http://127.0.0.1:${port}`,
+    baseURL: url,
     basePath: '/auth',
     secret: settings.CREDENCE_AUTH_SECRET,
     database: prismaAdapter(registry.db, { provider: 'postgresql' }),
     // Cookies ignore ports, so two homes on one machine need different names for theirs.
-    advanced: { cookiePrefix: `credence-${port}`, useSecureCookies: false },
+    advanced: { cookiePrefix: `credence-${port}`, useSecureCookies: url.startsWith('https:') },
     telemetry: { enabled: false },
+    // The registry counts attempts, in the database that replicas share.
+    rateLimit: { enabled: false },
+    onAPIError: { errorURL: '/' },
+    emailAndPassword: { enabled: true, disableSignUp: true },
+    // Nobody has proved the address of an account that was made with a token.
+    account: { accountLinking: { enabled: false }, encryptOAuthTokens: true },
+    databaseHooks: {
+      user: {
+        create: {
+          async before({ email, emailVerified }) {
+            if (!emailVerified) throw new APIError('FORBIDDEN', { message: 'email_not_verified' });
+            if ((await invitationsOf(registry, email)).length === 0)
+              throw new APIError('FORBIDDEN', { message: 'not_invited' });
+          },
+        },
+      },
+      session: {
+        create: {
+          async after({ userId }) {
+            if (await registry.db.account.findFirst({ where: { userId, providerId: OIDC } }))
+              await claimInvitations(registry, userId);
+          },
+        },
+      },
+    },
     plugins: [
-      apiKey({ rateLimit: { enabled: false } }),
+      genericOAuth({ config: provider ? [provider] : [] }),
       magicLink({
         disableSignUp: true,
         storeToken: 'hashed',
         expiresIn: LINK_SECONDS,
         // The link goes back to whoever asked for it, not out by mail.
-        sendMagicLink: ({ url, metadata }) => void (metadata as { urls: string[] }).urls.push(url),
+        sendMagicLink: ({ url: link, metadata }) =>
+          void (metadata as { urls: string[] }).urls.push(link),
       }),
     ],
   });
 
   return {
+    url,
+    hasOidc: Boolean(issuer),
     handler,
-    userOfKey: async (key) => (await api.verifyApiKey({ body: { key } })).key?.referenceId,
     userOfCookie: async (cookie) =>
       (await api.getSession({ headers: new Headers({ cookie }) }))?.user.id,
     async signInLink(email, path) {

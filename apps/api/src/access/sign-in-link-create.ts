@@ -1,4 +1,5 @@
 import { badInput } from '@credence/contracts';
+import { authorizeUnscoped } from '@credence/registry';
 import { Arg, Ctx, Field, Mutation, ObjectType, Resolver } from 'type-graphql';
 
 import type { Context } from '../graphql/context.ts';
@@ -12,13 +13,15 @@ class SignInLinkPayload extends Payload {
 @Resolver()
 export class SignInLinkCreate {
   @Mutation(() => SignInLinkPayload, {
-    description: 'Makes a link that signs a browser in as you. It works once, within a day.',
+    description:
+      'Makes a link that signs a browser in as you. It works once, within a day. A scoped key cannot.',
   })
   signInLinkCreate(
     @Ctx() { caller, auth }: Context,
     @Arg('path', () => String, { defaultValue: '/', description: 'The page to open.' })
     path: string,
   ): Promise<SignInLinkPayload> {
+    authorizeUnscoped(caller, 'open a session');
     return payload('url', () => {
       if (!/^\/(?![/\\])\S*$/.test(path))
         throw badInput('The path must be a page of the dashboard, such as "/".');

@@ -6,7 +6,9 @@ import {
   Ctx,
   Field,
   FieldResolver,
+  ID,
   InputType,
+  Int,
   ObjectType,
   Query,
   Resolver,
@@ -17,11 +19,17 @@ import { User } from '../access/types.ts';
 import { ProjectArg, Stored } from '../graphql/common.ts';
 import { connectionOf, pageArgsOf } from '../graphql/connections.ts';
 import type { Context } from '../graphql/context.ts';
+import { Has, MayHave } from '../graphql/fields.ts';
 
 @ObjectType({ description: 'Who did what, written in the same transaction as the change.' })
-class AuditEvent extends Stored {
+export class AuditEvent extends Stored {
+  @Has(() => Int, 'Its place in the log, from 1.') sequence!: number;
+  @Has(() => String, 'Of itself and of the hash before it.') hash!: string;
+  @MayHave(() => ID, 'The API key that was used.') keyId!: string | null;
   @Field(() => String, { description: 'Such as `modelVersion.create`.' }) action!: string;
-  @Field(() => String, { description: "A version's reference, a run's id or a project's name." })
+  @Field(() => String, {
+    description: "What it was done to, such as a version's reference or `MODEL@ALIAS`.",
+  })
   subject!: string;
   @Field(() => GraphQLJSONObject) details!: object;
 }

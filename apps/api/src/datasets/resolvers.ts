@@ -1,5 +1,6 @@
 import { formatReference } from '@credence/contracts';
 import {
+  cellsOfRows,
   getDatasetVersion,
   listDatasets,
   versionsOfDataset,
@@ -9,11 +10,11 @@ import {
 } from '@credence/registry';
 import { Arg, Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
 
-import { User } from '../access/types.ts';
-import { NameFilter, ProjectArg, REFERENCE } from '../graphql/common.ts';
+import { ArchivedArg, NameFilter, ProjectArg, REFERENCE } from '../graphql/common.ts';
 import { connectionOf, NamedPage, VersionPage } from '../graphql/connections.ts';
-import type { Context } from '../graphql/context.ts';
-import { Dataset, DatasetVersion } from './types.ts';
+import { loadIf, type Context } from '../graphql/context.ts';
+import { COSTLY, Takes } from '../graphql/fields.ts';
+import { Dataset, DatasetRow, DatasetVersion, TableFormat } from './types.ts';
 
 const DatasetConnection = connectionOf('Dataset', () => Dataset);
 const DatasetVersionConnection = connectionOf('DatasetVersion', () => DatasetVersion);
@@ -35,8 +36,9 @@ export class DatasetResolver {
     @Root() dataset: Row.Dataset,
     @Ctx() { caller }: Context,
     @Args(() => VersionPage) page: PageRequest<'number' | 'createdAt'>,
+    @ArchivedArg() archived: boolean,
   ): Promise<Page<Row.DatasetVersion>> {
-    return versionsOfDataset(caller, dataset, page);
+    return versionsOfDataset(caller, dataset, page, archived);
   }
 }
 
@@ -72,11 +74,26 @@ export class DatasetVersionResolver {
     @Root() version: Row.DatasetVersion,
     @Ctx() { loaders }: Context,
   ): Promise<Row.DatasetVersion> | null {
-    return version.heldOutId === null ? null : loaders.datasetVersion.load(version.heldOutId);
+    return loadIf(loaders.datasetVersion, version.heldOutId);
   }
 
-  @FieldResolver(() => User)
-  createdBy(@Root() version: Row.DatasetVersion, @Ctx() { loaders }: Context): Promise<Row.User> {
-    return loaders.user.load(version.createdById);
+  @FieldResolver(() => String, {
+    description: 'From which to GET its rows, with their ids and splits.',
+  })
+  rowsPath(
+    @Root() { id }: Row.DatasetVersion,
+    @Takes('format', () => TableFormat, 'How they are written.', 'csv') format: string,
+  ): string {
+    return `/datasets/${id}/rows.${format}`;
+  }
+
+  @FieldResolver(() => [DatasetRow], { ...COSTLY, description: 'The rows with these ids.' })
+  async rows(
+    @Root() version: Row.DatasetVersion,
+    @Ctx() { caller }: Context,
+    @Takes('ids', () => [String], 'At most 1,000.') ids: string[],
+  ): Promise<DatasetRow[]> {
+    const cells = await cellsOfRows(caller.registry, version.id, ids);
+    return ids.flatMap((id, i) => (cells[i] ? { id, cells: cells[i] } : []));
   }
 }

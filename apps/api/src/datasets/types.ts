@@ -1,8 +1,10 @@
 import { column, splitRule, type Task } from '@credence/contracts';
 import { GraphQLBigInt, GraphQLJSON, GraphQLJSONObject } from 'graphql-scalars';
-import { Field, Float, Int, ObjectType, registerEnumType } from 'type-graphql';
+import { Field, Float, GraphQLISODateTime, Int, ObjectType, registerEnumType } from 'type-graphql';
 
+import { Authored } from '../graphql/authored.ts';
 import { Stored } from '../graphql/common.ts';
+import { Has, MayHave } from '../graphql/fields.ts';
 
 /** A GraphQL name cannot hold a dash. */
 export const Tasks = {
@@ -86,10 +88,27 @@ export class Dataset extends Stored {
 }
 
 @ObjectType({ description: 'A file with its profile and splits. It never changes.' })
-export class DatasetVersion extends Stored {
+export class DatasetVersion extends Authored {
+  @MayHave(() => GraphQLISODateTime, 'Null unless it is archived.') archivedAt!: Date | null;
   @Field(() => Int) number!: number;
   @Field(() => String, { description: 'Of the original file.' }) sha256!: string;
   @Field(() => GraphQLBigInt, { description: 'The size of the original file.' }) bytes!: bigint;
   @Field(() => GraphQLJSONObject, { description: 'How the file was read.' }) options!: object;
   @Field(() => Profile) profile!: Profile;
+}
+
+export const TableFormat = { CSV: 'csv', PARQUET: 'parquet' };
+registerEnumType(TableFormat, {
+  name: 'TableFormat',
+  description: 'In CSV, text that a spreadsheet would run starts with an apostrophe.',
+});
+
+@ObjectType({ description: 'One row of a dataset.' })
+export class DatasetRow {
+  @Has(() => String, 'Its key.') id!: string;
+  @Field(() => [String], {
+    nullable: 'items',
+    description: "In the order of the profile's columns.",
+  })
+  cells!: (string | null)[];
 }

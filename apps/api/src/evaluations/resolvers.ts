@@ -1,9 +1,10 @@
-import { example, OUTPUT_FILES } from '@credence/contracts';
-import type { Row } from '@credence/registry';
+import { example, manifest, OUTPUT_FILES } from '@credence/contracts';
+import type { Evidence, Row } from '@credence/registry';
 import { Arg, Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 
+import { Analysis } from '../analysis/analysis.ts';
 import { DatasetVersion } from '../datasets/types.ts';
-import type { Context } from '../graphql/context.ts';
+import { loadIf, type Context } from '../graphql/context.ts';
 import { ModelVersion } from '../models/types.ts';
 import { Example } from './examples.ts';
 import { Evaluation, Metric } from './types.ts';
@@ -57,12 +58,24 @@ export class EvaluationResolver {
     return loaders.modelVersion.load(evaluation.modelVersionId);
   }
 
-  @FieldResolver(() => DatasetVersion)
+  @FieldResolver(() => Analysis, { description: 'Curves, breakdowns, mistakes and abstention.' })
+  async analysis(
+    @Root() evaluation: Row.Evaluation,
+    @Ctx() { loaders }: Context,
+  ): Promise<Evidence> {
+    const version = await loaders.modelVersion.load(evaluation.modelVersionId);
+    return { manifest: manifest.parse(version.manifest), evaluations: [evaluation] };
+  }
+
+  @FieldResolver(() => DatasetVersion, {
+    nullable: true,
+    description: 'Null for self-reported rows that are in none.',
+  })
   dataset(
     @Root() evaluation: Row.Evaluation,
     @Ctx() { loaders }: Context,
-  ): Promise<Row.DatasetVersion> {
-    return loaders.datasetVersion.load(evaluation.datasetVersionId);
+  ): Promise<Row.DatasetVersion> | null {
+    return loadIf(loaders.datasetVersion, evaluation.datasetVersionId);
   }
 
   @FieldResolver(() => [DatasetVersion])

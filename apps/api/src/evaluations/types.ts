@@ -3,24 +3,27 @@ import { EvaluatedSplit } from '@credence/registry';
 import { Field, Float, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
 
 import { ProjectInput, REFERENCE, Stored } from '../graphql/common.ts';
+import { Has, MayHave } from '../graphql/fields.ts';
 
 registerEnumType(EvaluatedSplit, { name: 'EvaluatedSplit' });
 
 @ObjectType({ description: 'A value with its 95% interval.' })
-export class Metric {
-  @Field(() => String) name!: string;
-  @Field(() => String, { nullable: true, description: 'The score or explanation that it judges.' })
-  score!: string | null;
-  @Field(() => String, {
-    nullable: true,
-    description: 'The OOD dataset, or the built-in shift such as `noise:2`, that it is about.',
-  })
+export class Estimate {
+  @MayHave(() => Float, 'Null if it is undefined on these rows.') value!: number | null;
+  @MayHave(() => Float, "The interval's lower end.") low!: number | null;
+  @MayHave(() => Float, 'Its upper end.') high!: number | null;
+  @MayHave(() => String, 'Why the value or the interval is null.') reason!: string | null;
+}
+
+@ObjectType({ description: 'A metric, with its 95% interval.' })
+export class Metric extends Estimate {
+  @Has(() => String, 'Such as `accuracy`.') name!: string;
+  @MayHave(() => String, 'The score or explanation that it judges.') score!: string | null;
+  @MayHave(
+    () => String,
+    'The OOD dataset, or the built-in shift such as `noise:2`, that it is about.',
+  )
   ood!: string | null;
-  @Field(() => Float, { nullable: true }) value!: number | null;
-  @Field(() => Float, { nullable: true }) low!: number | null;
-  @Field(() => Float, { nullable: true }) high!: number | null;
-  @Field(() => String, { nullable: true, description: 'Why the value or the interval is null.' })
-  reason!: string | null;
 }
 
 @ObjectType({
@@ -79,6 +82,8 @@ export class Depth {
 export class Evaluation extends Stored {
   @Field(() => EvaluatedSplit) split!: EvaluatedSplit;
   @Field(() => Int) rows!: number;
+  @MayHave(() => Int, 'How many groups the rows come in. Intervals resample whole groups.')
+  groups!: number | null;
   @Field(() => Int, { description: 'How many of the rows the version was trained or stopped on.' })
   fittedRows!: number;
   @Field(() => String, { description: 'Of the per-sample predictions.' }) sha256!: string;
@@ -95,14 +100,8 @@ export class Evaluation extends Stored {
   warnings!: string[];
 }
 
-@InputType()
-export class MeasuringInput extends ProjectInput {
-  @Field(() => String, { description: REFERENCE }) dataset!: string;
-  @Field(() => [String], {
-    defaultValue: [],
-    description: 'Datasets to test as OOD sets, on every row.',
-  })
-  ood!: string[];
+@InputType({ description: 'An operating point.' })
+export class RatesInput extends ProjectInput {
   @Field(() => Float, {
     defaultValue: DEFAULT_OPERATING_POINT.falseAlarmRate,
     description: 'The share of familiar rows that may be called unfamiliar.',
@@ -113,4 +112,14 @@ export class MeasuringInput extends ProjectInput {
     description: 'How often a conformal set or interval may miss the label.',
   })
   alpha!: number;
+}
+
+@InputType()
+export class MeasuringInput extends RatesInput {
+  @Field(() => String, { description: REFERENCE }) dataset!: string;
+  @Field(() => [String], {
+    defaultValue: [],
+    description: 'Datasets to test as OOD sets, on every row.',
+  })
+  ood!: string[];
 }

@@ -1,7 +1,7 @@
 import { EvaluatedSplit, evaluateVersion } from '@credence/registry';
 import { Arg, Ctx, Field, InputType, Mutation, Resolver } from 'type-graphql';
 
-import { REFERENCE } from '../graphql/common.ts';
+import { MODEL_REFERENCE } from '../graphql/common.ts';
 import type { Context } from '../graphql/context.ts';
 import { payload } from '../graphql/payloads.ts';
 import { RunPayload } from '../runs/types.ts';
@@ -9,7 +9,7 @@ import { MeasuringInput } from './types.ts';
 
 @InputType()
 class VersionEvaluateInput extends MeasuringInput {
-  @Field(() => String, { description: REFERENCE }) version!: string;
+  @Field(() => String, { description: MODEL_REFERENCE }) version!: string;
   @Field(() => EvaluatedSplit, { defaultValue: 'test' }) split!: EvaluatedSplit;
 }
 

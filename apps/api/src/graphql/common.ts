@@ -9,6 +9,13 @@ export class ProjectInput {
   @Field(() => String, project) project!: string;
 }
 
+export const MODEL_REFERENCE = '`NAME@N`, `NAME@alias`, or `NAME` for the latest version.';
+
+@InputType({ description: 'A model version.' })
+export class VersionInput extends ProjectInput {
+  @Field(() => String, { description: MODEL_REFERENCE }) version!: string;
+}
+
 @InputType()
 export class NameFilter {
   @Field(() => String, { nullable: true, description: 'Ignores case.' }) nameContains?:
@@ -24,3 +31,9 @@ export class Stored {
 }
 
 export const REFERENCE = '`NAME@N`, or `NAME` for the latest version.';
+
+export const ArchivedArg = (): ReturnType<typeof Arg> =>
+  Arg('archived', () => Boolean, {
+    defaultValue: false,
+    description: 'Lists the archived ones, in place of the others.',
+  });

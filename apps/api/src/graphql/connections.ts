@@ -38,7 +38,7 @@ export function connectionOf(name: string, node: () => ClassType): ClassType {
   return Connection;
 }
 
-const OrderDirection = { ASC: 'asc', DESC: 'desc' } satisfies Record<string, Direction>;
+export const OrderDirection = { ASC: 'asc', DESC: 'desc' } satisfies Record<string, Direction>;
 registerEnumType(OrderDirection, { name: 'OrderDirection' });
 
 /** The arguments that page and order a list. By default the newest rows come first. */
@@ -64,5 +64,6 @@ export function pageArgsOf<Name extends string>(
   return PageArgs;
 }
 
+export const TimePage = pageArgsOf('Time', { CREATED_AT: 'createdAt' });
 export const NamedPage = pageArgsOf('Named', { CREATED_AT: 'createdAt', NAME: 'name' });
 export const VersionPage = pageArgsOf('Version', { CREATED_AT: 'createdAt', NUMBER: 'number' });

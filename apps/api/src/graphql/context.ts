@@ -1,4 +1,5 @@
 import type { Caller } from '@credence/registry';
+import type DataLoader from 'dataloader';
 
 import type { Auth } from '../access/auth.ts';
 import { createLoaders, type Loaders } from './loaders.ts';
@@ -8,6 +9,9 @@ export interface Context {
   auth: Auth;
   loaders: Loaders;
 }
+
+export const loadIf = <T>(loader: DataLoader<string, T>, id: string | null): Promise<T> | null =>
+  id === null ? null : loader.load(id);
 
 export const createContext = (caller: Caller, auth: Auth): Context => ({
   caller,

@@ -10,6 +10,11 @@ export interface Loaders {
   model: DataLoader<string, Row.Model>;
   modelVersion: DataLoader<string, Row.ModelVersion>;
   run: DataLoader<string, Row.Run>;
+  promotion: DataLoader<string, Row.Promotion>;
+  aliasesOfModel: DataLoader<string, Row.Alias[]>;
+  promotionsOfVersion: DataLoader<string, Row.Promotion[]>;
+  commentsOfVersion: DataLoader<string, Row.Comment[]>;
+  reviewsOfPromotion: DataLoader<string, Row.Review[]>;
   evaluationsOfVersion: DataLoader<string, Row.Evaluation[]>;
   evaluationsOfRun: DataLoader<string, Row.Evaluation[]>;
   metricsOfEvaluation: DataLoader<string, Row.Metric[]>;
@@ -27,6 +32,19 @@ export function createLoaders({ db }: Registry): Loaders {
     model: one((id) => db.model.findMany({ where: { id } })),
     modelVersion: one((id) => db.modelVersion.findMany({ where: { id } })),
     run: one((id) => db.run.findMany({ where: { id } })),
+    promotion: one((id) => db.promotion.findMany({ where: { id } })),
+    aliasesOfModel: many('modelId', (modelId) =>
+      db.alias.findMany({ where: { modelId }, orderBy: { name: 'asc' } }),
+    ),
+    promotionsOfVersion: many('versionId', (versionId) =>
+      db.promotion.findMany({ where: { versionId }, orderBy: { number: 'asc' } }),
+    ),
+    commentsOfVersion: many('versionId', (versionId) =>
+      db.comment.findMany({ where: { versionId }, orderBy: { id: 'asc' } }),
+    ),
+    reviewsOfPromotion: many('promotionId', (promotionId) =>
+      db.review.findMany({ where: { promotionId }, orderBy: { id: 'asc' } }),
+    ),
     evaluationsOfVersion: many('modelVersionId', (modelVersionId) =>
       db.evaluation.findMany({ where: { modelVersionId }, orderBy: { createdAt: 'asc' } }),
     ),

@@ -1,5 +1,7 @@
 import { CredenceError, errorCode, type ErrorCode } from '@credence/contracts';
-import { Field, ObjectType, registerEnumType } from 'type-graphql';
+import { Field, ObjectType, registerEnumType, type ClassType } from 'type-graphql';
+
+import { MayHave } from './fields.ts';
 
 registerEnumType(errorCode.enum, { name: 'ErrorCode' });
 
@@ -15,19 +17,37 @@ export class Payload {
   userErrors!: UserError[];
 }
 
+/** The type of a payload that has one field besides its errors. */
+export function payloadOf(
+  name: string,
+  field: string,
+  type: () => ClassType | [ClassType] | StringConstructor,
+): ClassType<Payload> {
+  @ObjectType(`${name}Payload`, { description: 'What a mutation did, or why it did not.' })
+  class Result extends Payload {}
+  MayHave(type, 'Null if there are errors.')(Result.prototype, field);
+  return Result;
+}
+
+export const DeletedPayload = payloadOf('Deleted', 'deleted', () => String);
+
 const USERS_TO_FIX: ErrorCode[] = ['BAD_INPUT', 'NOT_FOUND', 'CONFLICT'];
 
-/** Puts a mutation's result under `field`, or in `userErrors` what the user can fix. */
-export async function payload<Name extends string, Value>(
-  field: Name,
-  mutate: () => Promise<Value>,
-): Promise<Payload & Partial<Record<Name, Value>>> {
-  const result: Partial<Record<Name, Value>> = {};
+/** A mutation's result, or in `userErrors` what the user can fix. */
+export async function payloadWith<Fields extends object>(
+  mutate: () => Promise<Fields>,
+): Promise<Payload & Partial<Fields>> {
   try {
-    result[field] = await mutate();
-    return { ...result, userErrors: [] };
+    return { ...(await mutate()), userErrors: [] };
   } catch (error) {
     if (!(error instanceof CredenceError && USERS_TO_FIX.includes(error.code))) throw error;
-    return { ...result, userErrors: [{ code: error.code, message: error.message }] };
+    return { userErrors: [{ code: error.code, message: error.message }] } as Payload &
+      Partial<Fields>;
   }
 }
+
+export const payload = <Name extends string, Value>(
+  field: Name,
+  mutate: () => Promise<Value>,
+): Promise<Payload & Partial<Record<Name, Value>>> =>
+  payloadWith(async () => ({ [field]: await mutate() }) as Record<Name, Value>);

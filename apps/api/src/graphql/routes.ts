@@ -6,25 +6,44 @@ import {
   ApolloServerPluginUsageReportingDisabled,
 } from '@apollo/server/plugin/disabled';
 import { expressMiddleware } from '@as-integrations/express5';
+import { LIMITS } from '@credence/contracts';
 import type { Registry } from '@credence/registry';
 import { json, Router } from 'express';
-import type { ExecutionResult, GraphQLError } from 'graphql';
+import { GraphQLError, parse, validate, type ExecutionResult } from 'graphql';
 import { createHandler } from 'graphql-sse/lib/use/express';
 
 import type { Auth } from '../access/auth.ts';
 import { callerOf } from '../http/authenticate.ts';
 import { createContext, type Context } from './context.ts';
 import { formatError } from './errors.ts';
+import { excessOf } from './limits.ts';
 import { schema } from './schema.ts';
+
+const PARSING = { maxTokens: LIMITS.queryTokens };
 
 /** Queries and mutations at `/`, and subscriptions as server-sent events at `/stream`. */
 export async function graphqlRoutes({ report }: Registry, auth: Auth): Promise<Router> {
   const apollo = new ApolloServer<Context>({
     schema,
     introspection: true,
+    parseOptions: PARSING,
     stopOnTerminationSignals: false,
     formatError: (_, error) => formatError(error as GraphQLError, report),
     plugins: [
+      {
+        requestDidStart: () =>
+          Promise.resolve({
+            didResolveOperation({ document, request: { operationName, variables } }) {
+              const excess = excessOf({
+                schema,
+                document,
+                operationName,
+                variableValues: variables,
+              });
+              return excess ? Promise.reject(excess) : Promise.resolve();
+            },
+          }),
+      },
       ApolloServerPluginCacheControlDisabled(),
       ApolloServerPluginLandingPageDisabled(),
       ApolloServerPluginSchemaReportingDisabled(),
@@ -36,6 +55,17 @@ export async function graphqlRoutes({ report }: Registry, auth: Auth): Promise<R
   const stream = createHandler({
     schema,
     context: ({ raw }) => ({ ...createContext(callerOf(raw), auth) }),
+    onSubscribe(_request, { query, operationName, variables }) {
+      try {
+        const document = parse(query, PARSING);
+        const [error = excessOf({ schema, document, operationName, variableValues: variables })] =
+          validate(schema, document);
+        return error && { errors: [error] };
+      } catch (error) {
+        if (error instanceof GraphQLError) return { errors: [error] };
+        throw error;
+      }
+    },
     onNext: (_context, _request, result) =>
       ({
         ...result,

@@ -2,13 +2,20 @@ import 'reflect-metadata';
 import type { GraphQLSchema } from 'graphql';
 import { buildSchemaSync } from 'type-graphql';
 
+import { InvitationResolver } from '../access/invitations.ts';
+import { ApiKeyResolver } from '../access/keys.ts';
+import { MemberResolver } from '../access/members.ts';
 import { ProjectCreate } from '../access/project-create.ts';
 import { SignInLinkCreate } from '../access/sign-in-link-create.ts';
 import { ViewerResolver } from '../access/viewer.ts';
+import { AliasResolver } from '../aliases/resolvers.ts';
 import { AuditResolver } from '../audit/events.ts';
+import { LineageResolver } from '../audit/lineage.ts';
+import { VerificationResolver } from '../audit/verification.ts';
+import { ComparisonResolver } from '../comparisons/resolvers.ts';
 import { DatasetAdd } from '../datasets/dataset-add.ts';
 import { DatasetResolver, DatasetVersionResolver } from '../datasets/resolvers.ts';
-import { ComparisonResolver } from '../evaluations/comparison.ts';
+import { PredictionsReport } from '../evaluations/predictions-report.ts';
 import { EvaluationResolver } from '../evaluations/resolvers.ts';
 import { VersionEvaluate } from '../evaluations/version-evaluate.ts';
 import { RunGroupResolver } from '../groups/resolvers.ts';
@@ -17,33 +24,52 @@ import { RunGroupTrain } from '../groups/run-group-train.ts';
 import { MethodResolver } from '../methods/catalogue.ts';
 import { ModelImport } from '../models/model-import.ts';
 import { ModelTrain } from '../models/model-train.ts';
+import { NotesResolver } from '../models/notes.ts';
+import { VersionRecordResolver } from '../models/record.ts';
 import { ModelResolver, ModelVersionResolver } from '../models/resolvers.ts';
+import { PolicyResolver } from '../policies/resolvers.ts';
+import { PromotionResolver } from '../promotions/resolvers.ts';
+import { RetentionResolver } from '../retention/resolvers.ts';
 import { RunResolver } from '../runs/resolvers.ts';
 import { RunCancel } from '../runs/run-cancel.ts';
 import { WorkerResolver } from '../runs/workers.ts';
+import { WebhookResolver } from '../webhooks/resolvers.ts';
 
 export const schema: GraphQLSchema = buildSchemaSync({
   resolvers: [
+    AliasResolver,
+    ApiKeyResolver,
     AuditResolver,
     ComparisonResolver,
     DatasetAdd,
     DatasetResolver,
     DatasetVersionResolver,
     EvaluationResolver,
+    InvitationResolver,
+    LineageResolver,
+    MemberResolver,
     MethodResolver,
     ModelImport,
     ModelResolver,
     ModelTrain,
     ModelVersionResolver,
+    NotesResolver,
+    PolicyResolver,
+    PredictionsReport,
     ProjectCreate,
+    PromotionResolver,
+    RetentionResolver,
     RunCancel,
     RunGroupCancel,
     RunGroupResolver,
     RunGroupTrain,
     RunResolver,
     SignInLinkCreate,
+    VerificationResolver,
     VersionEvaluate,
+    VersionRecordResolver,
     ViewerResolver,
+    WebhookResolver,
     WorkerResolver,
   ],
   // type-graphql insists on one, though our subscription brings its own source.

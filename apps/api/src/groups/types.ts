@@ -1,6 +1,7 @@
 import type { Row } from '@credence/registry';
-import { Field, Float, Int, ObjectType } from 'type-graphql';
+import { Field, Int, ObjectType } from 'type-graphql';
 
+import { Spread } from '../comparisons/types.ts';
 import { Stored } from '../graphql/common.ts';
 import { Payload } from '../graphql/payloads.ts';
 
@@ -15,17 +16,10 @@ export class RunGroup extends Stored {
 }
 
 @ObjectType({ description: "A metric over a group's seeds." })
-export class MetricSummary {
+export class MetricSummary extends Spread {
   @Field(() => String) name!: string;
   @Field(() => String, { nullable: true }) score!: string | null;
   @Field(() => String, { nullable: true }) ood!: string | null;
-  @Field(() => Int, { description: 'How many of the versions have a value.' }) seeds!: number;
-  @Field(() => Float, { nullable: true }) mean!: number | null;
-  @Field(() => Float, {
-    nullable: true,
-    description: 'The sample standard deviation, which needs two seeds.',
-  })
-  sd!: number | null;
 }
 
 @ObjectType()

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 
-import { CredenceError } from '@credence/contracts';
-import { loadCaller, type Caller, type Registry } from '@credence/registry';
+import { CredenceError, forbidden } from '@credence/contracts';
+import { callerOfKey, loadCaller, type Caller, type Registry } from '@credence/registry';
 import type { Request, RequestHandler } from 'express';
 
 import type { Auth } from '../access/auth.ts';
@@ -11,8 +11,7 @@ const callers = new WeakMap<IncomingMessage, Caller>();
 /** Lets a request through only with an API key or a session. */
 export function authenticate(registry: Registry, auth: Auth): RequestHandler {
   return async (request, _response, next) => {
-    const userId = await identify(request, auth);
-    const caller = userId === undefined ? undefined : await loadCaller(registry, userId);
+    const caller = await identify(request, registry, auth);
     if (!caller) {
       throw new CredenceError(
         'UNAUTHENTICATED',
@@ -26,13 +25,22 @@ export function authenticate(registry: Registry, auth: Auth): RequestHandler {
 
 export const callerOf = (request: IncomingMessage): Caller => callers.get(request)!;
 
-function identify(request: Request, auth: Auth): Promise<string | undefined> {
+async function identify(
+  request: Request,
+  registry: Registry,
+  auth: Auth,
+): Promise<Caller | undefined> {
   const [, key] = /^Bearer +(.+)/i.exec(request.get('authorization') ?? '') ?? [];
-  if (key) return auth.userOfKey(key);
+  if (key) return callerOfKey(registry, key);
   // Browsers send our cookie with requests from any other port of this host.
   const origin = request.get('origin');
-  if (origin !== undefined && URL.parse(origin)?.host !== request.get('host')) {
-    throw new CredenceError('FORBIDDEN', 'A session cannot be used from another origin.');
+  if (
+    origin !== undefined &&
+    origin !== auth.url &&
+    URL.parse(origin)?.host !== request.get('host')
+  ) {
+    throw forbidden('A session cannot be used from another origin.');
   }
-  return auth.userOfCookie(request.get('cookie') ?? '');
+  const userId = await auth.userOfCookie(request.get('cookie') ?? '');
+  return userId === undefined ? undefined : loadCaller(registry, userId);
 }

@@ -1,5 +1,6 @@
 import { formatReference, manifest } from '@credence/contracts';
 import {
+  getModel,
   getModelVersion,
   listModels,
   listModelVersions,
@@ -10,13 +11,15 @@ import {
 } from '@credence/registry';
 import { Arg, Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
 
-import { User } from '../access/types.ts';
+import { Alias } from '../aliases/types.ts';
 import { DatasetVersion } from '../datasets/types.ts';
 import { Evaluation } from '../evaluations/types.ts';
-import { NameFilter, ProjectArg, REFERENCE } from '../graphql/common.ts';
+import { ArchivedArg, MODEL_REFERENCE, NameFilter, ProjectArg } from '../graphql/common.ts';
 import { connectionOf, NamedPage, VersionPage } from '../graphql/connections.ts';
-import type { Context } from '../graphql/context.ts';
+import { loadIf, type Context } from '../graphql/context.ts';
+import { Takes } from '../graphql/fields.ts';
 import { Run } from '../runs/types.ts';
+import { RankBy, RankByArg } from '../search/inputs.ts';
 import { Manifest, Model, ModelVersion, ModelVersionFilter } from './types.ts';
 
 const ModelConnection = connectionOf('Model', () => Model);
@@ -34,13 +37,28 @@ export class ModelResolver {
     return listModels(caller, project, filter, page);
   }
 
+  @Query(() => Model, { name: 'model', description: 'One model, by its name.' })
+  named(
+    @Ctx() { caller }: Context,
+    @ProjectArg() project: string,
+    @Takes('name', () => String, "The model's.") name: string,
+  ): Promise<Row.Model> {
+    return getModel(caller, project, name);
+  }
+
+  @FieldResolver(() => [Alias], { description: 'Those that a version holds, by name.' })
+  aliases(@Root() model: Row.Model, @Ctx() { loaders }: Context): Promise<Row.Alias[]> {
+    return loaders.aliasesOfModel.load(model.id);
+  }
+
   @FieldResolver(() => ModelVersionConnection)
   versions(
     @Root() model: Row.Model,
     @Ctx() { caller }: Context,
     @Args(() => VersionPage) page: PageRequest<'number' | 'createdAt'>,
+    @ArchivedArg() archived: boolean,
   ): Promise<Page<Row.ModelVersion>> {
-    return versionsOfModel(caller, model, page);
+    return versionsOfModel(caller, model, page, archived);
   }
 }
 
@@ -50,7 +68,7 @@ export class ModelVersionResolver {
   modelVersion(
     @Ctx() { caller }: Context,
     @ProjectArg() project: string,
-    @Arg('reference', () => String, { description: REFERENCE }) reference: string,
+    @Arg('reference', () => String, { description: MODEL_REFERENCE }) reference: string,
   ): Promise<Row.ModelVersion> {
     return getModelVersion(caller, project, reference);
   }
@@ -61,8 +79,9 @@ export class ModelVersionResolver {
     @ProjectArg() project: string,
     @Arg('filter', () => ModelVersionFilter, { nullable: true }) filter: ModelVersionFilter | null,
     @Args(() => VersionPage) page: PageRequest<'number' | 'createdAt'>,
+    @RankByArg() rankBy: RankBy | null,
   ): Promise<Page<Row.ModelVersion>> {
-    return listModelVersions(caller, project, filter, page);
+    return listModelVersions(caller, project, filter, page, rankBy);
   }
 
   @FieldResolver(() => String, { description: 'Such as `risk@1`.' })
@@ -88,15 +107,18 @@ export class ModelVersionResolver {
     @Root() { baseId }: Row.ModelVersion,
     @Ctx() { loaders }: Context,
   ): Promise<Row.ModelVersion> | null {
-    return baseId === null ? null : loaders.modelVersion.load(baseId);
+    return loadIf(loaders.modelVersion, baseId);
   }
 
-  @FieldResolver(() => DatasetVersion)
+  @FieldResolver(() => DatasetVersion, {
+    nullable: true,
+    description: 'Null if it is self-reported, with no dataset.',
+  })
   trainedOn(
     @Root() version: Row.ModelVersion,
     @Ctx() { loaders }: Context,
-  ): Promise<Row.DatasetVersion> {
-    return loaders.datasetVersion.load(version.datasetVersionId);
+  ): Promise<Row.DatasetVersion> | null {
+    return loadIf(loaders.datasetVersion, version.datasetVersionId);
   }
 
   @FieldResolver(() => Run, { description: 'The run that made it.' })
@@ -112,10 +134,5 @@ export class ModelVersionResolver {
     @Ctx() { loaders }: Context,
   ): Promise<Row.Evaluation[]> {
     return loaders.evaluationsOfVersion.load(version.id);
-  }
-
-  @FieldResolver(() => User)
-  createdBy(@Root() version: Row.ModelVersion, @Ctx() { loaders }: Context): Promise<Row.User> {
-    return loaders.user.load(version.createdById);
   }
 }

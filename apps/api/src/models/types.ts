@@ -1,13 +1,18 @@
 import type { Task } from '@credence/contracts';
 import { GraphQLBigInt, GraphQLJSONObject } from 'graphql-scalars';
-import { Field, InputType, Int, ObjectType } from 'type-graphql';
+import { Field, GraphQLISODateTime, InputType, Int, ObjectType } from 'type-graphql';
 
 import { Tasks } from '../datasets/types.ts';
+import { Authored } from '../graphql/authored.ts';
 import { Stored } from '../graphql/common.ts';
+import { Has, MayHave } from '../graphql/fields.ts';
+import { payloadOf } from '../graphql/payloads.ts';
+import { Criteria } from '../search/inputs.ts';
 
 @ObjectType()
 export class Model extends Stored {
   @Field(() => String) name!: string;
+  @Has(() => String, 'What it is for. It may be empty.') description!: string;
 }
 
 @ObjectType({ description: 'A layer at which a network can be cut.' })
@@ -39,22 +44,38 @@ export class Manifest {
 }
 
 @ObjectType({ description: 'A trained model. It never changes.' })
-export class ModelVersion extends Stored {
+export class ModelVersion extends Authored {
   @Field(() => Int) number!: number;
   @Field(() => String) method!: string;
-  @Field(() => String, { description: 'Of the bundle.' }) sha256!: string;
-  @Field(() => GraphQLBigInt, { description: 'The size of the bundle.' }) bytes!: bigint;
-  @Field(() => String, { nullable: true, description: 'Of the upload that it was imported from.' })
+  @Field(() => String, {
+    description: 'Of the bundle, or of the file of self-reported predictions.',
+  })
+  sha256!: string;
+  @Field(() => GraphQLBigInt, { description: 'The size of that file.' }) bytes!: bigint;
+  @Field(() => String, { nullable: true, description: 'Of the model file that it came with.' })
   sourceSha256!: string | null;
+  @Has(() => Boolean, 'Whether it is predictions that were made elsewhere.') selfReported!: boolean;
+  @Has(() => String, 'It may be empty.') description!: string;
+  @MayHave(() => GraphQLISODateTime, 'Null unless it is archived.') archivedAt!: Date | null;
 }
 
-@InputType()
-export class ModelVersionFilter {
-  @Field(() => String, { nullable: true }) model?: string | null;
-  @Field(() => String, { nullable: true }) method?: string | null;
-  @Field(() => String, {
-    nullable: true,
-    description: '`NAME@N`, or `NAME` for any of its versions.',
-  })
-  dataset?: string | null;
+export const ModelVersionPayload = payloadOf('ModelVersion', 'version', () => ModelVersion);
+
+@ObjectType({ description: 'A label that people put on a version.' })
+export class Tag {
+  @Has(() => String, 'Unique within the version.') key!: string;
+  @Has(() => String, 'It may be empty.') value!: string;
+}
+
+@ObjectType({ description: 'A remark on a version.' })
+export class Comment extends Authored {
+  @Has(() => String, 'Plain text.') text!: string;
+}
+
+@InputType({ description: 'Which versions to list.' })
+export class ModelVersionFilter extends Criteria {
+  @MayHave(() => String, "A model's name.") model?: string | null;
+  @MayHave(() => Boolean, 'True lists the archived ones, in place of the others.') archived?:
+    | boolean
+    | null;
 }

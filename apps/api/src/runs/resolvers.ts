@@ -20,14 +20,14 @@ import {
   Subscription,
 } from 'type-graphql';
 
-import { User } from '../access/types.ts';
 import { DatasetVersion } from '../datasets/types.ts';
 import { Evaluation } from '../evaluations/types.ts';
 import { ProjectArg } from '../graphql/common.ts';
 import { connectionOf, pageArgsOf } from '../graphql/connections.ts';
-import type { Context } from '../graphql/context.ts';
+import { loadIf, type Context } from '../graphql/context.ts';
 import { UserError } from '../graphql/payloads.ts';
 import { ModelVersion } from '../models/types.ts';
+import { RankBy, RankByArg } from '../search/inputs.ts';
 import { Epoch, Run, RunFilter } from './types.ts';
 
 const RunConnection = connectionOf('Run', () => Run);
@@ -46,8 +46,9 @@ export class RunResolver {
     @ProjectArg() project: string,
     @Arg('filter', () => RunFilter, { nullable: true }) filter: RunFilter | null,
     @Args(() => RunPage) page: PageRequest<'createdAt' | 'target'>,
+    @RankByArg() rankBy: RankBy | null,
   ): Promise<Page<Row.Run>> {
-    return listRuns(caller, project, filter, page);
+    return listRuns(caller, project, filter, page, rankBy);
   }
 
   @Subscription(() => Run, {
@@ -88,7 +89,7 @@ export class RunResolver {
     @Root() run: Row.Run,
     @Ctx() { loaders }: Context,
   ): Promise<Row.DatasetVersion> | null {
-    return run.datasetVersionId === null ? null : loaders.datasetVersion.load(run.datasetVersionId);
+    return loadIf(loaders.datasetVersion, run.datasetVersionId);
   }
 
   @FieldResolver(() => ModelVersion, {
@@ -99,7 +100,7 @@ export class RunResolver {
     @Root() run: Row.Run,
     @Ctx() { loaders }: Context,
   ): Promise<Row.ModelVersion> | null {
-    return run.modelVersionId === null ? null : loaders.modelVersion.load(run.modelVersionId);
+    return loadIf(loaders.modelVersion, run.modelVersionId);
   }
 
   @FieldResolver(() => Evaluation, { nullable: true })
@@ -108,10 +109,5 @@ export class RunResolver {
     @Ctx() { loaders }: Context,
   ): Promise<Row.Evaluation | undefined> {
     return (await loaders.evaluationsOfRun.load(run.id))[0];
-  }
-
-  @FieldResolver(() => User)
-  createdBy(@Root() run: Row.Run, @Ctx() { loaders }: Context): Promise<Row.User> {
-    return loaders.user.load(run.createdById);
   }
 }

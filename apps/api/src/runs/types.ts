@@ -11,14 +11,15 @@ import {
   registerEnumType,
 } from 'type-graphql';
 
-import { Stored } from '../graphql/common.ts';
-import { Payload } from '../graphql/payloads.ts';
+import { Authored } from '../graphql/authored.ts';
+import { Payload, payloadOf } from '../graphql/payloads.ts';
+import { Criteria } from '../search/inputs.ts';
 
 registerEnumType(RunKind, { name: 'RunKind' });
 registerEnumType(RunStatus, { name: 'RunStatus' });
 
 @ObjectType({ description: 'One job for a worker.' })
-export class Run extends Stored {
+export class Run extends Authored {
   @Field(() => RunKind) kind!: RunKind;
   @Field(() => String, { description: 'The name of the dataset or model that it adds to.' })
   target!: string;
@@ -57,14 +58,15 @@ export class Epoch {
 }
 
 @InputType()
-export class RunFilter {
+export class RunFilter extends Criteria {
   @Field(() => RunKind, { nullable: true }) kind?: RunKind | null;
   @Field(() => RunStatus, { nullable: true }) status?: RunStatus | null;
   @Field(() => String, { nullable: true }) target?: string | null;
-  @Field(() => String, { nullable: true }) method?: string | null;
 }
 
 @ObjectType()
 export class RunPayload extends Payload {
   @Field(() => Run, { nullable: true }) run?: Row.Run;
 }
+
+export const RunsPayload = payloadOf('Runs', 'runs', () => [Run]);

@@ -1,27 +1,32 @@
 import {
   DatasetAddDocument,
+  DatasetFileDocument,
+  DatasetVersionArchiveDocument,
+  DatasetVersionDeleteDocument,
   IngestedDocument,
   type Client,
   type DatasetAddInput,
 } from '@credence/client';
 import { checkName, task, type DatasetOptions } from '@credence/contracts';
-import { Command, Option } from 'commander';
+import { Option } from 'commander';
 
 import { connect } from '../connect.ts';
+import { checkWritable, download } from '../download.ts';
 import {
+  commandGroup,
   detachOption,
-  jsonOption,
-  projectOption,
+  inProject,
   repeatable,
+  type CommonOptions,
   type RunOptions,
 } from '../options.ts';
 import { finishRun } from '../runs.ts';
 import { datasetText } from '../terminal/dataset.ts';
 import { print } from '../terminal/output.ts';
 import { openForUpload } from '../upload.ts';
+import { retentionCommands } from './retention.ts';
 
-const add = new Command('add')
-  .description('add a table or a set of images as the next version of a dataset')
+const add = inProject('add', 'add a table or a set of images as the next version of a dataset')
   .argument('<name>')
   .argument('<path>', 'CSV, TSV, Parquet, JSON, xlsx, npz or IDX, or a folder or zip')
   .option(
@@ -40,9 +45,7 @@ const add = new Command('add')
     repeatable('--hold-out <value>', 'a class or group to move to the dataset NAME-held-out'),
   )
   .option('--sheet <name>', 'the sheet to read, in a workbook with several tables')
-  .addOption(projectOption)
   .addOption(detachOption)
-  .addOption(jsonOption)
   .action(async (name: string, path: string, options: RunOptions & Partial<DatasetOptions>) => {
     const { json: _json, detach: _detach, ...reading } = options;
     checkName(name);
@@ -63,7 +66,34 @@ const add = new Command('add')
     );
   });
 
-export const dataset = new Command('dataset').description('manage datasets').addCommand(add);
+const exportRows = inProject(
+  'export',
+  "save a version's rows with their ids and splits, to train on elsewhere",
+)
+  .argument('<dataset>', 'NAME@N, or NAME for the latest')
+  .argument('<file>', 'CSV, or Parquet if its name ends in .parquet')
+  .action(async (reference: string, file: string, options: CommonOptions) => {
+    checkWritable(file);
+    const client = connect();
+    const format = /\.parquet$/i.test(file) ? 'PARQUET' : 'CSV';
+    const { version } = await client.request(DatasetFileDocument, {
+      project: options.project,
+      reference,
+      format,
+    });
+    await download(client, version.rowsPath, file);
+    print(
+      options,
+      { dataset: version.reference, file },
+      () => `Saved ${version.reference} as ${file}.`,
+    );
+  });
+
+export const dataset = commandGroup('dataset', 'manage datasets', [
+  add,
+  exportRows,
+  ...retentionCommands(DatasetVersionArchiveDocument, DatasetVersionDeleteDocument),
+]);
 
 async function showDataset(client: Client, id: string, options: RunOptions): Promise<void> {
   const version = (await client.request(IngestedDocument, { id })).run.datasetVersion!;

@@ -1,26 +1,35 @@
-import { ModelImportDocument, VersionDocument } from '@credence/client';
+import {
+  ModelImportDocument,
+  VersionArchiveDocument,
+  VersionDeleteDocument,
+  VersionDocument,
+} from '@credence/client';
 import { checkName, parseImportOptions, type OperatingPoint } from '@credence/contracts';
-import { Command } from 'commander';
 
 import { connect } from '../connect.ts';
+import { checkWritable, download } from '../download.ts';
+import { showEvaluation } from '../evaluations.ts';
 import { openModel } from '../models/files.ts';
 import {
   alphaOption,
+  commandGroup,
   detachOption,
   falseAlarmOption,
-  jsonOption,
+  inProject,
   oodOption,
   parseSettings,
-  projectOption,
   setOption,
+  VERSION,
   type CommonOptions,
   type RunOptions,
 } from '../options.ts';
 import { finishRun } from '../runs.ts';
 import { importOptionsText } from '../terminal/methods.ts';
 import { print } from '../terminal/output.ts';
-import { versionText } from '../terminal/version.ts';
-import { showEvaluation } from './evaluate.ts';
+import { tagValues, versionText } from '../terminal/version.ts';
+import { noteCommands } from './notes.ts';
+import { retentionCommands } from './retention.ts';
+import { listVersions } from './search.ts';
 
 interface ImportOptions extends RunOptions, OperatingPoint {
   dataset: string;
@@ -28,8 +37,10 @@ interface ImportOptions extends RunOptions, OperatingPoint {
   set: string[];
 }
 
-const importModel = new Command('import')
-  .description('add a model that was trained elsewhere, and measure it on the test split')
+const importModel = inProject(
+  'import',
+  'add a model that was trained elsewhere, and measure it on the test split',
+)
   .argument('<name>', 'the model to add the version to')
   .argument('<file>', 'an .onnx, .h5 or .keras file, a model.json or its folder, or a zip')
   .requiredOption('--dataset <dataset>', 'rows like those that it was trained on')
@@ -37,9 +48,7 @@ const importModel = new Command('import')
   .addOption(oodOption)
   .addOption(falseAlarmOption)
   .addOption(alphaOption)
-  .addOption(projectOption)
   .addOption(detachOption)
-  .addOption(jsonOption)
   .addHelpText('after', importOptionsText)
   .action(async (name: string, file: string, options: ImportOptions) => {
     const { project, dataset, ood, falseAlarmRate, alpha } = options;
@@ -60,11 +69,8 @@ const importModel = new Command('import')
     );
   });
 
-const show = new Command('show')
-  .description('describe a version, and list the layers at which it can be cut')
-  .argument('<version>', 'NAME@N, or NAME for the latest')
-  .addOption(projectOption)
-  .addOption(jsonOption)
+const show = inProject('show', 'describe a version, and list the layers at which it can be cut')
+  .argument('<version>', VERSION)
   .action(async (reference: string, options: CommonOptions) => {
     const { version } = await connect().request(VersionDocument, {
       project: options.project,
@@ -75,7 +81,13 @@ const show = new Command('show')
       version: version.reference,
       method,
       base: base?.reference ?? null,
-      dataset: trainedOn.reference,
+      dataset: trainedOn?.reference ?? null,
+      selfReported: version.selfReported,
+      description: version.description,
+      aliases: version.aliases,
+      tags: tagValues(version.tags),
+      archivedAt: version.archivedAt,
+      comments: version.comments.map((each) => ({ ...each, createdBy: each.createdBy.handle })),
       sha256,
       sourceSha256,
       ...manifest,
@@ -84,7 +96,32 @@ const show = new Command('show')
     print(options, result, () => versionText(version));
   });
 
-export const model = new Command('model')
-  .description('import and inspect models')
-  .addCommand(importModel)
-  .addCommand(show);
+const save = inProject('download', "save a version's bundle, or the model file that it came with")
+  .argument('<version>', VERSION)
+  .argument('<file>')
+  .option('--source', 'the file that was imported or attached')
+  .action(async (reference: string, file: string, options: CommonOptions & { source?: true }) => {
+    checkWritable(file);
+    const client = connect();
+    const { version } = await client.request(VersionDocument, {
+      project: options.project,
+      reference,
+    });
+    const path = options.source ? version.sourcePath : (version.bundlePath ?? version.sourcePath);
+    if (!path) throw new Error(`${version.reference} came with no model file.`);
+    await download(client, path, file);
+    print(
+      options,
+      { version: version.reference, file },
+      () => `Saved ${version.reference} as ${file}.`,
+    );
+  });
+
+export const model = commandGroup('model', 'import, find, describe and remove model versions', [
+  importModel,
+  listVersions,
+  show,
+  save,
+  ...noteCommands,
+  ...retentionCommands(VersionArchiveDocument, VersionDeleteDocument),
+]);

@@ -3,6 +3,7 @@ import { catalogue, LIMITS, type OperatingPoint } from '@credence/contracts';
 import { Command } from 'commander';
 
 import { connect } from '../connect.ts';
+import { showEvaluation } from '../evaluations.ts';
 import { finishGroup } from '../groups.ts';
 import {
   alphaOption,
@@ -19,7 +20,6 @@ import {
 } from '../options.ts';
 import { finishRun } from '../runs.ts';
 import { methodsText } from '../terminal/methods.ts';
-import { showEvaluation } from './evaluate.ts';
 
 interface TrainOptions extends RunOptions, OperatingPoint {
   model: string;

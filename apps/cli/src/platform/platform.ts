@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { aborted } from 'node:util';
 
 import { Client } from '@credence/client';
+import { readSettings, signInSettings } from '@credence/contracts';
 
 import { ensureSecrets, home, recordRunning, RUNNING_FILE } from '../home.ts';
 import { checkPortIsFree, claimHome } from './claim.ts';
@@ -30,6 +31,7 @@ export async function startPlatform(
   stack.use(await claimHome());
   rmSync(RUNNING_FILE, { force: true });
   await checkPortIsFree(port);
+  const signIn = readSettings(signInSettings, process.env);
   const secrets = ensureSecrets();
   const folders = prepareFolders(home);
 
@@ -52,6 +54,7 @@ export async function startPlatform(
   await start([
     app('api', 'api', {
       ...env,
+      ...signIn,
       CREDENCE_PORT: String(port),
       CREDENCE_AUTH_SECRET: secrets.sessions,
       CREDENCE_ADMIN_KEY: secrets.adminKey,

@@ -1,12 +1,7 @@
-import {
-  formatValue,
-  rowNoun,
-  type ComparisonTableFragment,
-  type GroupResultQuery,
-} from '@credence/client';
+import { formatValue, type ComparisonTableFragment, type GroupResultQuery } from '@credence/client';
 import { plural } from '@credence/contracts';
 
-import { sectionRows } from './comparison.ts';
+import { metricTable, rowsText, spreadText } from './comparison.ts';
 import { explanationsText } from './explanations.ts';
 import { table } from './output.ts';
 
@@ -30,17 +25,24 @@ export function trialsText({ runs, chooseBy, bestTrial }: Group, searched: strin
 export function seedsText(
   { metrics }: Group,
   versions: string[],
-  { dataset, task, rows, sections }: ComparisonTableFragment,
+  comparison: ComparisonTableFragment,
 ): string {
-  const body = sectionRows(sections, (cell) => {
-    const summary = metrics.find(
-      ({ name, score, ood }) => name === cell.name && score === cell.score && ood === cell.ood,
-    );
-    const { mean = null, sd = null, seeds = 0 } = summary ?? {};
-    return `${formatValue(mean)} ± ${formatValue(sd)}${seeds < versions.length ? ` (${plural(seeds, 'seed')})` : ''}`;
-  });
+  const body = metricTable(comparison.sections, [
+    {
+      heads: [],
+      entry: 0,
+      textOf({ cells: [cell] }) {
+        const summary = metrics.find(
+          ({ name, score, ood }) =>
+            name === cell!.name && score === cell!.score && ood === cell!.ood,
+        );
+        const { mean = null, sd = null, seeds = 0 } = summary ?? {};
+        return `${spreadText({ mean, sd })}${seeds < versions.length ? ` (${plural(seeds, 'seed')})` : ''}`;
+      },
+    },
+  ]);
   return [
-    `${versions.join(', ')} on ${dataset.reference}, test split, ${plural(rows, rowNoun(task))}. Mean ± sd over the seeds.\n${table(body)}`,
+    `${versions.join(', ')}. ${rowsText(comparison)} Mean ± sd over the seeds.\n${body}`,
     explanationsText(metrics.map((metric) => ({ ...metric, value: metric.mean }))),
   ]
     .filter(Boolean)

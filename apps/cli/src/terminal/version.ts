@@ -1,20 +1,32 @@
 import type { VersionQuery } from '@credence/client';
 import { quoteAll } from '@credence/contracts';
 
-import { table } from './output.ts';
+import { factsTable, table, when } from './output.ts';
 
 type Version = VersionQuery['version'];
 
 /** A run of layers with one shape is shown by its ends, if it is longer than this. */
 const MOST_ALIKE = 3;
 
+export const tagsText = (tags: Version['tags']): string =>
+  tags.map(({ key, value }) => (value ? `${key}=${value}` : key)).join(' ');
+
+export const tagValues = (tags: Version['tags']): Record<string, string> =>
+  Object.fromEntries(tags.map(({ key, value }) => [key, value]));
+
 export function versionText(version: Version): string {
   const { reference, method, base, trainedOn, sha256, sourceSha256, manifest } = version;
   const { task, classes, scores, errorScore, oodScore, conditional, options, cuts } = manifest;
   const facts = {
-    Method: base ? `${method}, on ${base.reference}` : method,
+    Description: version.description,
+    Aliases: version.aliases.join(', '),
+    Tags: tagsText(version.tags),
+    Archived: version.archivedAt && when(version.archivedAt),
+    Method: base
+      ? `${method}, on ${base.reference}`
+      : `${method}${version.selfReported ? ', self-reported' : ''}`,
     Task: task.replace('_', '-'),
-    Dataset: trainedOn.reference,
+    Dataset: trainedOn?.reference,
     Classes: quoteAll(classes),
     Scores: `${scores.join(', ')}; ${errorScore} for errors, ${oodScore} for OOD`,
     Options: Object.entries(options)
@@ -23,13 +35,13 @@ export function versionText(version: Version): string {
     Guarantees:
       conditional && 'conditional: it may have been trained on the calibration and test rows',
     'SHA-256': sha256,
-    'Imported from': sourceSha256,
+    'Its model file': sourceSha256,
+    Comments: version.comments.map(
+      ({ createdAt, createdBy, text }) => `${when(createdAt)} ${createdBy.handle}: ${text}`,
+    ),
   };
   return [
-    table([
-      [reference],
-      ...Object.entries(facts).flatMap(([name, text]) => (text ? [[`  ${name}`, text]] : [])),
-    ]),
+    factsTable(reference, facts),
     cuts.length > 0 &&
       table([
         ['Layers, for --set layer=NAME'],

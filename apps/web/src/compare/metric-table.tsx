@@ -1,7 +1,9 @@
 import {
+  formatDifference,
   formatInterval,
   formatValue,
   reasonsOf,
+  VERDICT_WORDS,
   type ComparisonTableFragment,
 } from '@credence/client';
 import type { ReactNode } from 'react';
@@ -28,7 +30,9 @@ export function MetricTable({
           <tr>
             <th className="text-base font-semibold sm:min-w-64">
               Metrics{' '}
-              <span className="block text-xs font-normal text-muted">with 95% intervals</span>
+              <span className="block text-xs font-normal text-muted">
+                with 95% intervals, and differences from the baseline
+              </span>
             </th>
             {entries.map(({ version }, i) => (
               <th key={version.reference} scope="col" className="font-medium">
@@ -83,8 +87,21 @@ function MetricRow({ row, reasons }: { row: Row; reasons: string[] }): ReactNode
               ? formatInterval(cell)
               : `note ${reasons.indexOf(cell.reason) + 1}`}
           </span>
+          {row.differences[i] && <Difference of={row.differences[i]} />}
         </td>
       ))}
     </tr>
+  );
+}
+
+function Difference({ of }: { of: NonNullable<Row['differences'][number]> }): ReactNode {
+  if (of.value === null) return null;
+  const decided = of.verdict === 'BETTER' || of.verdict === 'WORSE';
+  return (
+    <span
+      className={`block text-xs max-sm:whitespace-normal ${decided ? 'font-semibold' : 'text-muted'}`}
+    >
+      {formatDifference(of)} {decided && VERDICT_WORDS[of.verdict!]}
+    </span>
   );
 }

@@ -5,12 +5,14 @@ import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 
 import { useProject, useQuery } from '../shell/api.ts';
-import { Notice, Pending } from '../shell/states.tsx';
+import { Notice } from '../shell/notice.tsx';
+import { Pending } from '../shell/states.tsx';
 import { Depths } from './depths.tsx';
 import { Examples } from './examples.tsx';
 import { Histograms } from './histograms.tsx';
 import { MetricTable } from './metric-table.tsx';
 import { RiskCoverage } from './risk-coverage.tsx';
+import { Verdicts } from './verdicts.tsx';
 
 export function ComparePage(): ReactNode {
   const query = useSearchParams();
@@ -18,6 +20,7 @@ export function ComparePage(): ReactNode {
   const { data, error } = useQuery(ComparisonWithCurvesDocument, {
     project: useProject(),
     versions,
+    baseline: query.get('baseline'),
     dataset: query.get('dataset'),
     split: (['test', 'all'] as const).find((split) => split === query.get('split')),
   });
@@ -35,7 +38,7 @@ export function ComparePage(): ReactNode {
         <p className="mt-1 text-sm text-muted">
           On {rows.toLocaleString('en-US')}{' '}
           {split === 'test' ? `test ${rowNoun(task)}s` : `${rowNoun(task)}s, from every split,`} of{' '}
-          {dataset.reference}
+          {dataset?.reference ?? 'the reported predictions'}
         </p>
       </div>
       {warnings.map((warning) => (
@@ -43,6 +46,7 @@ export function ComparePage(): ReactNode {
           {warning}
         </p>
       ))}
+      <Verdicts comparison={data.comparison} />
       <Examples entries={entries} />
       <Depths entries={entries} />
       <RiskCoverage entries={entries} task={task} />

@@ -100,7 +100,7 @@ function VersionTable({ project, task, nodes, selection }: TableProps): ReactNod
                     </span>
                   )}
                 </td>
-                <td>{trainedOn.reference}</td>
+                <td>{trainedOn?.reference ?? '–'}</td>
                 {Object.keys(COLUMNS[task]).map((column) => {
                   const metric = first?.metrics.find(
                     (each) =>

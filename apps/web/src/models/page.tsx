@@ -5,7 +5,8 @@ import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 
 import { useProject, useQuery } from '../shell/api.ts';
-import { Command, Notice, Pending } from '../shell/states.tsx';
+import { Command, Notice } from '../shell/notice.tsx';
+import { Pending } from '../shell/states.tsx';
 import { ModelCard, type Selection } from './model-card.tsx';
 
 export function ModelsPage(): ReactNode {

@@ -17,3 +17,19 @@ export const useProject = (): string => useSearchParams().get('project') ?? 'def
 
 export const modelsPath = (project: string): string =>
   project === 'default' ? '/' : `/?${new URLSearchParams({ project }).toString()}`;
+
+/** Calls one of the sign-in routes, and throws its message if it refuses. */
+export async function postAuth(route: string, body: object): Promise<{ url?: string }> {
+  const response = await fetch(`/auth/${route}`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+  });
+  const answer = (await response.json()) as { url?: string; message?: string; errors?: Error[] };
+  if (response.ok) return answer;
+  throw new Error(answer.errors?.[0]?.message ?? answer.message);
+}
+
+export const useHasOidc = (): boolean | undefined =>
+  useSWR('/auth/methods', async (path) => (await (await fetch(path)).json()) as { oidc: boolean })
+    .data?.oidc;

@@ -5,14 +5,10 @@ import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { modelsPath, useProject, useQuery } from './api.ts';
+import { modelsPath, postAuth, useProject, useQuery } from './api.ts';
 
 async function signOut(): Promise<void> {
-  await fetch('/auth/sign-out', {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: '{}',
-  });
+  await postAuth('sign-out', {});
   location.assign('/');
 }
 

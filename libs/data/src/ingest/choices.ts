@@ -1,11 +1,4 @@
-import {
-  badInput,
-  indexOfName,
-  quote,
-  quoteAll,
-  type DatasetOptions,
-  type Task,
-} from '@credence/contracts';
+import { badInput, findColumn, quote, type DatasetOptions, type Task } from '@credence/contracts';
 
 import type { Source } from '../sources/source.ts';
 
@@ -23,14 +16,7 @@ export function resolveChoices(
   { names, implied, images }: Source,
   options: DatasetOptions,
 ): Choices {
-  const find = (flag: string, column: string): number => {
-    const named = indexOfName(names, column.normalize());
-    const position = named === -1 && /^\d+$/.test(column) ? Number(column) - 1 : named;
-    if (position in names) return position;
-    throw badInput(
-      `There is no column ${quote(column)} for ${flag}. The columns are ${quoteAll(names, 50)}.`,
-    );
-  };
+  const find = (flag: string, column: string): number => findColumn(names, column, flag);
   const optional = (flag: 'label' | 'group' | 'time'): number | undefined =>
     options[flag] === null ? undefined : find(`--${flag}`, options[flag]);
   const drop = options.drop.map((column) => find('--drop', column));

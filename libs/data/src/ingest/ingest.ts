@@ -2,24 +2,21 @@ import { join } from 'node:path';
 
 import {
   badInput,
-  CredenceError,
-  messageOf,
   OUTPUT_FILES,
   quote,
+  type DatasetOptions,
   type IngestJob,
   type Profile,
   type Progress,
 } from '@credence/contracts';
 
 import { openDatabase, stored, type Database } from '../database.ts';
-import { openSource } from '../sources/open.ts';
-import type { Intake, Source } from '../sources/source.ts';
-import { explainDelimited, needsTidyLines } from '../sources/tables/delimited.ts';
-import { unreadable } from '../sources/tables/structured.ts';
-import { convert, type Converted } from '../typing/convert.ts';
+import type { Source } from '../sources/source.ts';
+import type { Converted } from '../typing/convert.ts';
 import { resolveChoices, type Choices } from './choices.ts';
 import { describe } from './describe.ts';
 import { holdOut } from './hold-out.ts';
+import { readTable, type Plan } from './read.ts';
 
 export interface Ingested {
   profile: Profile;
@@ -40,7 +37,9 @@ export async function ingest(
     source,
     choices,
     table: whole,
-  } = await read(intake, file, holdsOut ? db.scratchFile() : output('values'));
+  } = await readTable(intake, file, holdsOut ? db.scratchFile() : output('values'), (opened) =>
+    plan(opened, options),
+  );
   await refuseTotals(db, whole);
 
   report({ stage: 'splitting' });
@@ -86,41 +85,12 @@ export async function ingest(
   };
 }
 
-async function read(
-  intake: Intake,
-  file: string,
-  target: string,
-): Promise<{ source: Source; choices: Choices; table: Converted }> {
-  const { db, options, report } = intake;
-  report({ stage: 'reading' });
-  try {
-    const source = await openSource(intake, file);
-    const choices = resolveChoices(source, options);
-    // With images, only the columns that were asked for matter.
-    const used = [choices.label, choices.time];
-    const unused = source.images ? [...source.names.keys()].filter((i) => !used.includes(i)) : [];
-    const decided = [...choices.drop, ...choices.keep, choices.group ?? -1, ...unused];
-    using _progress = setInterval(
-      () =>
-        report({
-          stage: 'reading',
-          fraction: Math.max(0, db.connection.progress.percentage / 100),
-        }),
-      500,
-    );
-    return { source, choices, table: await convert(db, source, decided, target) };
-  } catch (error) {
-    if (error instanceof CredenceError) throw error;
-    const message = messageOf(error);
-    if (!intake.tidyLines && needsTidyLines(message))
-      return read({ ...intake, tidyLines: true }, file, target);
-    // Any other fault is ours or the machine's, and the run is tried again.
-    const inFile =
-      /^(Invalid Input|Conversion|Not implemented) Error|TProtocolException|not valid for encoding/.test(
-        message,
-      );
-    throw explainDelimited(message) ?? (inFile ? unreadable('a table', message) : error);
-  }
+function plan(source: Source, options: DatasetOptions): Plan & { choices: Choices } {
+  const choices = resolveChoices(source, options);
+  // With images, only the columns that were asked for matter.
+  const used = [choices.label, choices.time];
+  const unused = source.images ? [...source.names.keys()].filter((i) => !used.includes(i)) : [];
+  return { choices, decided: [...choices.drop, ...choices.keep, choices.group ?? -1, ...unused] };
 }
 
 /** A row of totals would be learned from as if it were a sample. */

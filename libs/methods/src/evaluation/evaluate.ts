@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
 
 import { SPLITS, type EvaluateJob, type EvaluationSummary } from '@credence/contracts';
-import { writePredictions, type PredictedSet } from '@credence/data';
-import { thresholdsOf, verdictsOf } from '@credence/metrics';
+import { writePredictions } from '@credence/data';
+import { thresholdsOf } from '@credence/metrics';
 
 import { operationOf, type Bundle } from '../bundle.ts';
 import type { Workbench } from '../training/fit.ts';
-import type { Predicted } from './examiner.ts';
+import { countGroups, tabulate } from './columns.ts';
 import { predictAndMeasure } from './measure.ts';
 import { createExaminer } from './tasks/index.ts';
 
@@ -31,22 +31,16 @@ export async function evaluateBundle(
   );
   const probes = examiner.probe(familiar, operation);
 
-  const tabulate = (set: Predicted): PredictedSet => {
-    const { label, ...own } = examiner.columnsOf(set, operation);
-    const verdict = verdictsOf(set.scores, operation) ?? undefined;
-    const scores = Object.entries(set.scores).map(([name, values]) => [`score_${name}`, values]);
-    return {
-      ood: set.ood,
-      keys: set.keys(),
-      columns: { label, verdict, ...own, ...Object.fromEntries(scores) },
-    };
-  };
-  const sets = [familiar, ...unfamiliar, ...probes.sets].map(tabulate);
+  const sets = [familiar, ...unfamiliar, ...probes.sets].map((set) =>
+    tabulate(set, examiner.columnsOf(set, operation), operation),
+  );
   await writePredictions(workbench.db, target, classes, sets);
 
   const heldOut = split === 'test' && dataset.reference === trainedOn.reference;
   return {
     rows: sets[0]!.keys.length,
+    groups: countGroups(familiar),
+    ladder: examiner.ladderOf?.(await examiner.predictLabelled(trainedOn, ['calibration'])) ?? null,
     fittedRows: heldOut ? 0 : await examiner.countFitted(familiar, trainedOn),
     operatingPoint,
     thresholds: thresholdsOf(operation),

@@ -1,13 +1,13 @@
-import type { Example, Metric, Split, StoredTable } from '@credence/contracts';
+import type { Example, Metric, Rung, Split, StoredTable } from '@credence/contracts';
 import type { PredictedSet } from '@credence/data';
-import type { Calibration, Operation, Report, Scores } from '@credence/metrics';
+import type { Calibration, Operation, Report, Scored, Scores } from '@credence/metrics';
 
 /** What a version gave on some rows. Each task adds its own kind of prediction. */
-export interface Predicted {
+export interface Predicted extends Scored {
   /** The name of the OOD set, or null for the evaluated rows. */
   ood: string | null;
   keys: () => string[];
-  scores: Scores;
+  groupNames?: (string | null)[] | undefined;
 }
 
 /** One task's part in calibrating and evaluating a version. */
@@ -22,6 +22,8 @@ export interface Examiner<
     splits: readonly Split[],
     folder?: string,
   ): Promise<Labelled>;
+  /** What thresholds do to a classifier's calibration rows. */
+  ladderOf?(calibration: Labelled): Rung[];
   predictOod(table: StoredTable): Promise<Rows>;
   measure(familiar: Labelled, oodSets: Record<string, Scores>, operation: Operation): Report;
   /** Tests on altered copies of the rows. */

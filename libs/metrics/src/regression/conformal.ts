@@ -5,7 +5,8 @@ import {
   type Calibration,
   type Operation,
 } from '../calibration.ts';
-import { meanOf, wilson, type Result } from '../intervals.ts';
+import type { NumberColumns } from '../conformal.ts';
+import { average, proportion, unmeasured, type Measure } from '../measures.ts';
 import { sum } from '../summaries.ts';
 import { absoluteErrors, type LabelledNumbers, type Numbers } from './numbers.ts';
 
@@ -52,25 +53,34 @@ export function conformalIntervals(
   };
 }
 
-export function intervalResults(numbers: LabelledNumbers, operation: Operation): Result[] {
+/** Each row's interval, and whether that holds its label. */
+export function intervalColumns(numbers: LabelledNumbers, operation: Operation): NumberColumns {
   const { calibration, operatingPoint, errorScore } = operation;
   const multiple = threshold(calibration.nonconformity, operatingPoint.alpha);
-  if (multiple === undefined) {
-    const none = tooFewRows(calibration.nonconformity, operatingPoint.alpha);
-    return (['coverage', 'interval_width'] as const).map((name) => ({
-      name,
-      score: null,
-      ...none,
-    }));
-  }
+  if (multiple === undefined) return {};
   // Judged as calibration was, so that rounding cannot put a tied row just outside.
   const scores = nonconformityOf(numbers, calibration, errorScore);
-  const covered = scores.filter((score) => score <= multiple).length;
-  const widths = deviationsOf(numbers.scores[errorScore]!, calibration.scores[errorScore]!).map(
-    (deviation) => 2 * multiple * deviation,
-  );
-  return [
-    { name: 'coverage', score: null, ...wilson(covered, scores.length) },
-    meanOf('interval_width', widths, 'rows'),
-  ];
+  return {
+    ...conformalIntervals(numbers, operation),
+    covered: scores.map((score) => Number(score <= multiple)),
+  };
+}
+
+/** @param operation Gives the reason if there are no intervals. Without one, there are then no measures. */
+export function intervalMeasures(
+  { low, high, covered }: NumberColumns,
+  operation?: Operation,
+): Measure[] {
+  if (low && high && covered)
+    return [
+      proportion('coverage', covered.length, (row) => covered[row] === 1),
+      average(
+        'interval_width',
+        high.map((end, row) => end - low[row]!),
+        'rows',
+      ),
+    ];
+  if (!operation) return [];
+  const reason = tooFewRows(operation.calibration.nonconformity, operation.operatingPoint.alpha);
+  return [unmeasured(['coverage', 'interval_width'], reason)];
 }

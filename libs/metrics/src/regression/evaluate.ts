@@ -1,14 +1,14 @@
 import type { Operation } from '../calibration.ts';
 import { correlator } from '../correlation.ts';
-import { bootstrap, resamplesFor, type Measure } from '../intervals.ts';
-import { canonicalSorter, mapScores, type Scores } from '../predictions.ts';
+import type { Measure } from '../measures.ts';
+import { canonicalOrder, pick, reordered, type Scores } from '../predictions.ts';
 import { lossTallier, rank } from '../ranking.ts';
 import { report, type Report } from '../report.ts';
 import { aurc, ause } from '../selective.ts';
-import { mean } from '../summaries.ts';
+import { mean, varianceOf } from '../summaries.ts';
 import { uce } from '../uce.ts';
-import { intervalResults } from './conformal.ts';
-import { absoluteErrors, varianceOf, type LabelledNumbers } from './numbers.ts';
+import { intervalColumns, intervalMeasures } from './conformal.ts';
+import { absoluteErrors, type LabelledNumbers } from './numbers.ts';
 
 /** Of the labels' own variance, so that the floor follows their unit. */
 const SMALLEST_VARIANCE = 1e-12;
@@ -21,13 +21,31 @@ export function evaluateRegression(
   oodSets: Record<string, Scores>,
   operation: Operation,
 ): Report {
-  const { targets, values, scores } = unordered;
-  const sort = canonicalSorter([targets, values, ...Object.values(scores)]);
-  const numbers = { targets: sort(targets), values: sort(values), scores: mapScores(scores, sort) };
+  const { targets, values } = unordered;
+  const order = canonicalOrder([targets, values], unordered);
+  const numbers = {
+    targets: pick(targets, order),
+    values: pick(values, order),
+    ...reordered(unordered, order),
+  };
   const errors = absoluteErrors(numbers);
+  const own = numberMeasures(numbers, errors, operation.errorScore);
+  return report(
+    [...own, ...intervalMeasures(intervalColumns(numbers, operation), operation)],
+    { ...numbers, errors, work: errors.length * own.length },
+    oodSets,
+    operation,
+  );
+}
+
+export function numberMeasures(
+  numbers: LabelledNumbers,
+  errors: Float64Array,
+  errorScore: string,
+): Measure[] {
   const squared = errors.map((error) => error ** 2);
   const floor = SMALLEST_VARIANCE * (varianceOf(numbers.targets) || 1);
-  const nll = numbers.scores[operation.errorScore]!.map((predicted, row) => {
+  const nll = numbers.scores[errorScore]!.map((predicted, row) => {
     const variance = Math.max(floor, predicted);
     return (Math.log(2 * Math.PI * variance) + squared[row]! / variance) / 2;
   });
@@ -42,14 +60,8 @@ export function evaluateRegression(
     },
     ...scoreMeasures(numbers.scores, errors, squared),
   ];
-  const rows = errors.length;
-  const results = bootstrap(
-    parts.map((part) => ({ ...part, rarer: { rows, what: 'rows' }, amounts: true })),
-    [rows],
-    resamplesFor(rows * parts.length),
-  );
-  const own = [...results, ...intervalResults(numbers, operation)];
-  return report(own, numbers.scores, errors, oodSets, operation);
+  const rarer = { rows: errors.length, what: 'rows' };
+  return parts.map((part) => ({ ...part, rarer, amounts: true }));
 }
 
 /** How well each score knows the size of the error. */

@@ -1,37 +1,57 @@
-import { checkName, CredenceError } from '@credence/contracts';
+import { checkName, conflict, forbidden } from '@credence/contracts';
 
-import { audit } from '../audit/events.ts';
+import { changeIn } from '../audit/change.ts';
 import type { Project } from '../generated/client.ts';
 import type { Registry } from '../registry.ts';
 import type { Transaction } from '../storage/database.ts';
-import type { Caller } from './caller.ts';
+import { authorizeUnscoped, type Caller } from './caller.ts';
+import { insertKey } from './keys.ts';
+import { hashSecret } from './secrets.ts';
 
 const FIRST_ADMIN = { name: 'Admin', email: 'admin@credence.invalid' };
 
-/** On the first start, makes an admin with no password, a key for them, and the project `default`. */
-export async function ensureFirstAdmin({ db }: Registry, keyHash: string): Promise<void> {
-  await db.$transaction(async (tx) => {
+/**
+ * On the first start, makes an admin with no password, and the project `default`.
+ * A key that is new becomes theirs, which is the way back in when the old one is lost.
+ */
+export async function ensureFirstAdmin(registry: Registry, secret: string): Promise<void> {
+  await registry.db.$transaction(async (tx) => {
     // Several replicas may start together.
-    await tx.$executeRaw`LOCK TABLE "User" IN SHARE ROW EXCLUSIVE MODE`;
-    if (await tx.user.findFirst()) return;
-    const admin = await tx.user.create({
-      data: { ...FIRST_ADMIN, emailVerified: true, isOperator: true },
+    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('credence first admin'))`;
+    if (await tx.apiKey.findUnique({ where: { hash: hashSecret(secret) } })) return;
+    const { id: userId } = await tx.user.upsert({
+      where: { email: FIRST_ADMIN.email },
+      create: { ...FIRST_ADMIN, emailVerified: true, isOperator: true },
+      update: {},
     });
-    await tx.apikey.create({ data: { name: 'first start', referenceId: admin.id, key: keyHash } });
-    await insertProject(tx, 'default', admin.id);
+    const { id: projectId } =
+      (await tx.project.findUnique({ where: { name: 'default' } })) ??
+      (await insertProject(registry, tx, 'default', userId));
+    const it = await changeIn(registry, tx, { projectId, userId });
+    await insertKey(it, { name: 'first start', userId }, secret);
   });
 }
 
-export async function createProject({ registry, user }: Caller, name: string): Promise<Project> {
-  if (!user.isOperator)
-    throw new CredenceError('FORBIDDEN', 'Only an operator may create a project.');
-  return registry.db.$transaction((tx) => insertProject(tx, checkName(name), user.id));
+export async function createProject(caller: Caller, name: string): Promise<Project> {
+  const { registry, user, key } = caller;
+  if (!user.isOperator) throw forbidden('Only an operator may create a project.');
+  authorizeUnscoped(caller, 'create projects');
+  return registry.db.$transaction((tx) =>
+    insertProject(registry, tx, checkName(name), user.id, key?.id),
+  );
 }
 
-async function insertProject(tx: Transaction, name: string, userId: string): Promise<Project> {
+async function insertProject(
+  registry: Registry,
+  tx: Transaction,
+  name: string,
+  userId: string,
+  keyId?: string,
+): Promise<Project> {
   const [project] = await tx.project.createManyAndReturn({ data: { name }, skipDuplicates: true });
-  if (!project) throw new CredenceError('CONFLICT', `There is already a project named ${name}.`);
+  if (!project) throw conflict(`There is already a project named ${name}.`);
   await tx.membership.create({ data: { projectId: project.id, userId, role: 'ADMIN' } });
-  await audit(tx, { projectId: project.id, createdById: userId }, 'project.create', name);
+  const { record } = await changeIn(registry, tx, { projectId: project.id, userId, keyId });
+  await record('project.create', name);
   return project;
 }

@@ -9,6 +9,7 @@ import { fetchTables, store, type Workshop } from '../runs/workshop.ts';
 import type { Staged } from '../storage/objects.ts';
 import {
   findSameVersion,
+  hashesOf,
   registerDatasetVersion,
   SplitsOutdated,
   type Decoded,
@@ -29,9 +30,12 @@ export async function ingest(attempt: Attempt, workshop: Workshop): Promise<void
 
   const decoded = await decode(attempt, workshop, upload, dataset);
   try {
-    await attempt.succeed(async (tx) => ({
-      datasetVersionId: (await registerDatasetVersion(tx, run, { ...decoded, earlier })).id,
-    }));
+    await attempt.succeed(
+      async (it) => ({
+        datasetVersionId: (await registerDatasetVersion(it, run, { ...decoded, earlier })).id,
+      }),
+      [decoded.kept, decoded.heldOut].flatMap((each) => (each ? hashesOf(each) : [])),
+    );
   } catch (error) {
     if (!(error instanceof SplitsOutdated)) throw error;
     await rm(join(workshop.folder, upload.id));

@@ -1,6 +1,6 @@
 import { formatReference, heldOutName, type Profile } from '@credence/contracts';
 
-import { audit } from '../audit/events.ts';
+import type { Change } from '../audit/change.ts';
 import type { DatasetVersion, Prisma, Run } from '../generated/client.ts';
 import type { Transaction } from '../storage/database.ts';
 import type { StoredObject } from '../storage/objects.ts';
@@ -10,6 +10,15 @@ export interface Decoded
   extends StoredObject, Pick<DatasetVersion, 'valuesSha256' | 'indexSha256' | 'pixelsSha256'> {
   profile: Profile;
 }
+
+export const hashesOf = (
+  version: Pick<Decoded, 'sha256' | 'valuesSha256' | 'indexSha256' | 'pixelsSha256'>,
+): (string | null)[] => [
+  version.sha256,
+  version.valuesSha256,
+  version.indexSha256,
+  version.pixelsSha256,
+];
 
 /** Another version arrived meanwhile, so the rows must be split again with it in view. */
 export class SplitsOutdated extends Error {}
@@ -22,24 +31,29 @@ export function findSameVersion(
 ): Promise<DatasetVersion | null> {
   const dataset = { projectId: run.projectId, name: run.target };
   const options = { equals: run.options as Prisma.InputJsonObject };
-  return tx.datasetVersion.findFirst({ where: { dataset, sha256, options, heldOutOf: null } });
+  return tx.datasetVersion.findFirst({
+    where: { dataset, sha256, options, heldOutOf: null, archivedAt: null },
+  });
 }
 
 /** @param earlier How many versions the dataset had when the rows were split. */
 export async function registerDatasetVersion(
-  tx: Transaction,
+  it: Change,
   run: Run,
   { kept, heldOut, earlier }: { kept: Decoded; heldOut: Decoded | null; earlier: number },
 ): Promise<DatasetVersion> {
-  const heldOutId = heldOut && (await insert(tx, run, heldOutName(run.target), heldOut, null)).id;
-  const version = await insert(tx, run, run.target, kept, heldOutId);
-  if ((await tx.datasetVersion.count({ where: { datasetId: version.datasetId } })) === earlier + 1)
+  const heldOutId = heldOut && (await insert(it, run, heldOutName(run.target), heldOut, null)).id;
+  const version = await insert(it, run, run.target, kept, heldOutId);
+  if (
+    (await it.tx.datasetVersion.count({ where: { datasetId: version.datasetId } })) ===
+    earlier + 1
+  )
     return version;
   throw new SplitsOutdated();
 }
 
 async function insert(
-  tx: Transaction,
+  { tx, record }: Change,
   run: Run,
   name: string,
   decoded: Decoded,
@@ -51,8 +65,12 @@ async function insert(
     create: { projectId, name, lastNumber: 1 },
     update: { lastNumber: { increment: 1 } },
   });
-  await audit(tx, run, 'datasetVersion.create', formatReference(name, number), {
-    sha256: decoded.sha256,
+  const { sha256, valuesSha256, indexSha256, pixelsSha256 } = decoded;
+  await record('datasetVersion.create', formatReference(name, number), {
+    sha256,
+    valuesSha256,
+    indexSha256,
+    pixelsSha256,
     run: run.id,
   });
   const options = run.options as Prisma.InputJsonObject;

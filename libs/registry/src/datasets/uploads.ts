@@ -5,8 +5,9 @@ import {
   badInput,
   checkModelSize,
   checkUploadSize,
-  CredenceError,
+  conflict,
   notFound,
+  type CredenceError,
 } from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
@@ -32,28 +33,46 @@ export async function receiveUpload(
   return db.upload.create({ data: { id, projectId, sha256, bytes } });
 }
 
-/** Queues a run that reads an upload. Each upload serves one run. */
-export async function submitWithUpload(caller: Caller, id: string, run: RunData): Promise<Run> {
-  const upload = await caller.registry.db.upload.findFirst({
-    where: { id, projectId: run.projectId },
+export async function getUpload(
+  { registry }: Caller,
+  projectId: string,
+  id: string,
+): Promise<Upload> {
+  const upload = await registry.db.upload.findFirst({
+    where: { id, projectId },
+    include: { run: true, attachedTo: true },
   });
   if (!upload) throw notFound('There is no such upload in this project. Upload the file again.');
+  if (upload.run || upload.attachedTo) throw used();
+  return upload;
+}
+
+const used = (): CredenceError => conflict('That upload has been used. Upload the file again.');
+
+/** Queues a run that reads an upload. Each upload serves one run. */
+export async function submitWithUpload(caller: Caller, id: string, run: RunData): Promise<Run> {
+  const upload = await getUpload(caller, run.projectId, id);
   if (run.kind === 'IMPORT') checkModelSize(Number(upload.bytes));
   try {
     return await submitRun(caller, { ...run, uploadId: id });
   } catch (error) {
     if (!(error instanceof Prisma.PrismaClientKnownRequestError && error.code === 'P2002'))
       throw error;
-    throw new CredenceError('CONFLICT', 'That upload has been used. Upload the file again.');
+    throw used();
   }
 }
 
 /** Removes the uploads whose run has ended, and those that no run asked for within a day. */
 export async function sweepUploads({ db, inbox }: Registry): Promise<void> {
   const dayAgo = new Date(Date.now() - UNUSED_LIFETIME_MS);
+  const ended = { finishedAt: { not: null } };
   const spent = await db.upload.findMany({
     where: {
-      OR: [{ run: { finishedAt: { not: null } } }, { run: null, createdAt: { lt: dayAgo } }],
+      OR: [
+        { run: ended },
+        { attachedTo: ended },
+        { run: null, attachedTo: null, createdAt: { lt: dayAgo } },
+      ],
     },
   });
   for (const { id } of spent) {

@@ -1,35 +1,59 @@
-import { formatReference, parseReference, profile, type StoredTable } from '@credence/contracts';
+import {
+  datasetOptions,
+  findColumn,
+  formatReference,
+  parseReference,
+  profile,
+  type StoredTable,
+} from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
 import type { Dataset, DatasetVersion } from '../generated/client.ts';
 import {
   containing,
   pageOf,
-  paginate,
+  pageOfVersions,
   type Filter,
   type Page,
   type PageRequest,
+  type VersionsRequest,
 } from '../paging.ts';
 import { noSuchVersion } from '../references.ts';
+import type { Transaction } from '../storage/database.ts';
 
 export type NamedDatasetVersion = DatasetVersion & { dataset: Dataset };
 
-/** @param reference `NAME@N`, or `NAME` for the latest. */
-export async function getDatasetVersion(
+export const datasetReferenceOf = ({ dataset, number }: NamedDatasetVersion): string =>
+  formatReference(dataset.name, number);
+
+/** @param reference `NAME@N`, or `NAME` for the latest that is not archived. */
+export const getDatasetVersion = async (
   caller: Caller,
   project: string,
   reference: string,
+): Promise<NamedDatasetVersion> =>
+  findDatasetVersion(caller.registry.db, authorize(caller, project, 'read'), reference);
+
+export async function findDatasetVersion(
+  tx: Transaction,
+  projectId: string,
+  reference: string,
 ): Promise<NamedDatasetVersion> {
-  const projectId = authorize(caller, project, 'read');
   const { name, number } = parseReference(reference);
-  const { db } = caller.registry;
-  const version = await db.datasetVersion.findFirst({
-    where: { dataset: { projectId, name }, number },
+  const version = await tx.datasetVersion.findFirst({
+    where: {
+      dataset: { projectId, name },
+      ...(number === undefined ? { archivedAt: null } : { number }),
+    },
     orderBy: { number: 'desc' },
     include: { dataset: true },
   });
   if (version) return version;
-  throw noSuchVersion('dataset', reference, await db.dataset.findMany({ where: { projectId } }));
+  throw noSuchVersion(
+    'dataset',
+    { name, number },
+    await tx.dataset.findMany({ where: { projectId } }),
+  );
 }
 
 export function listDatasets(
@@ -41,7 +65,7 @@ export function listDatasets(
   const projectId = authorize(caller, project, 'read');
   return pageOf(
     caller.registry.db.dataset,
-    { projectId, name: containing(filter?.nameContains) },
+    { projectId, name: containing(filter?.nameContains), versions: { some: {} } },
     page,
   );
 }
@@ -50,21 +74,37 @@ export function listDatasets(
 export function versionsOfDataset(
   { registry: { db } }: Caller,
   { id }: Dataset,
-  page: PageRequest<'number' | 'createdAt'>,
+  page: VersionsRequest,
+  archived: boolean,
 ): Promise<Page<DatasetVersion>> {
-  return paginate(page, {
-    find: (args) => db.dataset.findUnique({ where: { id } }).versions(args),
-    count: async () =>
-      (await db.dataset.findUniqueOrThrow({ where: { id }, include: { _count: true } }))._count
-        .versions,
-  });
+  return pageOfVersions(
+    page,
+    archived,
+    (args) => db.dataset.findUnique({ where: { id } }).versions(args),
+    (include) => db.dataset.findUniqueOrThrow({ where: { id }, include }),
+  );
 }
 
 /** A version as a job sees it: its files are named by their hashes. */
-export const asStoredTable = (version: NamedDatasetVersion): StoredTable => ({
-  reference: formatReference(version.dataset.name, version.number),
-  values: version.valuesSha256,
-  index: version.indexSha256,
-  pixels: version.pixelsSha256,
-  profile: profile.parse(version.profile),
-});
+export function asStoredTable(version: NamedDatasetVersion): StoredTable {
+  const parsed = profile.parse(version.profile);
+  const { group } = datasetOptions.parse(version.options);
+  const names = parsed.columns.map(({ name }) => name);
+  return {
+    reference: datasetReferenceOf(version),
+    values: version.valuesSha256,
+    index: version.indexSha256,
+    pixels: version.pixelsSha256,
+    // Held-out rows have their source's options, but were not split by them.
+    ...(group !== null &&
+      ['group', 'time', 'file'].includes(parsed.splitRule) && {
+        group: findColumn(names, group, 'groups'),
+      }),
+    profile: parsed,
+  };
+}
+
+export const storedTableById = async (tx: Transaction, id: string): Promise<StoredTable> =>
+  asStoredTable(
+    await tx.datasetVersion.findUniqueOrThrow({ where: { id }, include: { dataset: true } }),
+  );

@@ -1,7 +1,6 @@
 import { notFound, OUTPUT_FILES, quote } from '@credence/contracts';
 
-import type { Caller } from '../access/caller.ts';
-import { authorizeFound } from '../runs/runs.ts';
+import { authorizeFound, type Caller } from '../access/caller.ts';
 
 /** Streams an evaluation's predictions or maps. */
 export async function readEvaluationFile(

@@ -2,6 +2,7 @@ import { badInput, checkReadable, LIMITS, type Profile } from '@credence/contrac
 
 import type { Caller } from '../access/caller.ts';
 import { asStoredTable, getDatasetVersion } from '../datasets/versions.ts';
+import { checkNotArchived } from '../references.ts';
 
 /**
  * Finds each OOD set, and checks that a model trained on such data can read it.
@@ -19,6 +20,7 @@ export async function resolveOodSets(
   for (const reference of ood) {
     const version = await getDatasetVersion(caller, project, reference);
     const table = asStoredTable(version);
+    checkNotArchived(table.reference, version);
     if (familiar.includes(version.id)) {
       throw badInput(
         `${table.reference} cannot be an OOD set here: it is the in-distribution data.`,

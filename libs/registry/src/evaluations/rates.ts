@@ -2,14 +2,15 @@ import { badInput, DEFAULT_OPERATING_POINT, type OperatingPoint } from '@credenc
 
 export type Rates = Partial<OperatingPoint>;
 
+export function checkShare(name: string, share: number): number {
+  if (share > 0 && share < 1) return share;
+  throw badInput(`${name} is a share between 0 and 1, such as 0.05, but got ${share}.`);
+}
+
 export function checkRates(given: Rates): OperatingPoint {
   const { falseAlarmRate, alpha } = { ...DEFAULT_OPERATING_POINT, ...given };
-  for (const [name, rate] of Object.entries({
-    'The false-alarm rate': falseAlarmRate,
-    Alpha: alpha,
-  })) {
-    if (!(rate > 0 && rate < 1))
-      throw badInput(`${name} is a share between 0 and 1, such as 0.05, but got ${rate}.`);
-  }
-  return { falseAlarmRate, alpha };
+  return {
+    falseAlarmRate: checkShare('The false-alarm rate', falseAlarmRate),
+    alpha: checkShare('Alpha', alpha),
+  };
 }

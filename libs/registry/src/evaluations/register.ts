@@ -1,27 +1,27 @@
 import { formatReference, type EvaluationSummary } from '@credence/contracts';
 
-import { audit } from '../audit/events.ts';
+import type { Change } from '../audit/change.ts';
 import type { Evaluation, ModelVersion, Run } from '../generated/client.ts';
-import type { Transaction } from '../storage/database.ts';
 
 /** The hashes of an evaluation's stored objects. */
 export type EvaluationFiles = Pick<Evaluation, 'sha256' | 'mapsSha256'>;
 
 export async function registerEvaluation(
-  tx: Transaction,
+  { tx, record }: Change,
   run: Run,
   version: ModelVersion,
   files: EvaluationFiles,
-  { metrics, examples, thresholds, ...summary }: EvaluationSummary,
+  { metrics, examples, thresholds, ladder, ...summary }: EvaluationSummary,
 ): Promise<void> {
   await tx.evaluation.create({
     data: {
       ...summary,
       ...(thresholds && { thresholds }),
+      ...(ladder && { ladder }),
       ...files,
       runId: run.id,
       modelVersionId: version.id,
-      datasetVersionId: run.datasetVersionId!,
+      datasetVersionId: run.datasetVersionId,
       split: run.split!,
       examples: {
         createMany: { data: examples.map((content, position) => ({ content, position })) },
@@ -31,8 +31,8 @@ export async function registerEvaluation(
       },
     },
   });
-  await audit(tx, run, 'evaluation.create', formatReference(run.target, version.number), {
-    sha256: files.sha256,
+  await record('evaluation.create', formatReference(run.target, version.number), {
+    ...files,
     run: run.id,
   });
 }

@@ -1,10 +1,11 @@
 import { badInput, checkMeasurable, manifest, type EvaluatedSplit } from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
-import { asStoredTable, getDatasetVersion } from '../datasets/versions.ts';
+import { asStoredTable, getDatasetVersion, storedTableById } from '../datasets/versions.ts';
 import type { Run } from '../generated/client.ts';
-import { getModelVersion, profileOf } from '../models/versions.ts';
-import { submitRun } from '../runs/submit.ts';
+import { getRunnable, profileOf } from '../models/versions.ts';
+import { checkNotArchived } from '../references.ts';
+import { submitRun, type RunData } from '../runs/submit.ts';
 import { resolveOodSets } from './ood.ts';
 import { checkRates, type Rates } from './rates.ts';
 
@@ -16,24 +17,28 @@ export interface EvaluationRequest extends Rates {
   ood: string[];
 }
 
-export async function evaluateVersion(caller: Caller, request: EvaluationRequest): Promise<Run> {
+export const evaluateVersion = async (caller: Caller, request: EvaluationRequest): Promise<Run> =>
+  submitRun(caller, await planEvaluation(caller, request));
+
+export async function planEvaluation(caller: Caller, request: EvaluationRequest): Promise<RunData> {
   const { project, split } = request;
   const projectId = authorize(caller, project, 'write');
-  const version = await getModelVersion(caller, project, request.version);
+  const version = await getRunnable(caller, project, request.version);
   const dataset = await getDatasetVersion(caller, project, request.dataset);
-  const trainedOn = await caller.registry.db.datasetVersion.findUniqueOrThrow({
-    where: { id: version.datasetVersionId },
-    include: { dataset: true },
-  });
-  const familiar = profileOf(manifest.parse(version.manifest), asStoredTable(trainedOn));
+  const trainedOn = await storedTableById(caller.registry.db, version.datasetVersionId);
+  const familiar = profileOf(manifest.parse(version.manifest), trainedOn);
   const table = asStoredTable(dataset);
+  checkNotArchived(table.reference, dataset);
   checkMeasurable(table, familiar);
   if (split === 'test' && table.profile.splits.test === 0) {
     throw badInput(`${table.reference} is too small to have a test split. Use --split all.`);
   }
-  const oodSets = await resolveOodSets(caller, request, familiar, [dataset.id, trainedOn.id]);
+  const oodSets = await resolveOodSets(caller, request, familiar, [
+    dataset.id,
+    version.datasetVersionId,
+  ]);
 
-  return submitRun(caller, {
+  return {
     projectId,
     kind: 'EVALUATE',
     target: version.model.name,
@@ -43,5 +48,5 @@ export async function evaluateVersion(caller: Caller, request: EvaluationRequest
     modelVersionId: version.id,
     datasetVersionId: dataset.id,
     oodSets: { connect: oodSets },
-  });
+  };
 }

@@ -1,13 +1,12 @@
 import { methodOptions, operatingPoint } from '@credence/contracts';
 import { METRICS, type MetricName } from '@credence/metrics';
 
+import type { Maker } from '../access/caller.ts';
+import { change } from '../audit/change.ts';
 import type { Run, RunGroup } from '../generated/client.ts';
 import type { Registry } from '../registry.ts';
 import { UNFINISHED } from '../runs/runs.ts';
 import { createRun, type RunData } from '../runs/submit.ts';
-
-/** For a transaction that writes a whole group's runs. */
-export const MANY_RUNS = { timeout: 60_000 };
 
 export const withSeeds = <Data extends RunData>(run: Data, seeds: number): Data[] =>
   Array.from({ length: seeds }, (_, i) => ({ ...run, seed: run.seed! + i }));
@@ -25,13 +24,12 @@ export function bestTrial<Trial extends Run>(
 }
 
 /** The training run that repeats a trial. */
-const trainingLike = (
-  trial: Run & { oodSets: { id: string }[] },
-): RunData & Pick<Run, 'createdById'> => ({
+const trainingLike = (trial: Run & { oodSets: { id: string }[] }): RunData & Maker => ({
   kind: 'TRAIN',
   projectId: trial.projectId,
   target: trial.target,
   createdById: trial.createdById,
+  keyMakerId: trial.keyMakerId,
   method: trial.method,
   options: methodOptions.parse(trial.options),
   seed: trial.seed,
@@ -44,22 +42,25 @@ const trainingLike = (
 });
 
 /** Queues the real training for each search whose trials have all ended. */
-export async function decideSearches({ db, queue }: Registry): Promise<void> {
-  const groups = await db.runGroup.findMany({
+export async function decideSearches(registry: Registry): Promise<void> {
+  const groups = await registry.db.runGroup.findMany({
     where: { searching: true, runs: { none: { status: UNFINISHED } } },
     include: { runs: { orderBy: { id: 'asc' }, include: { oodSets: { select: { id: true } } } } },
   });
   for (const group of groups) {
-    await db.$transaction(async (tx) => {
-      // Only the process that ends the search may queue its runs.
-      const { count } = await tx.runGroup.updateMany({
-        where: { id: group.id, searching: true },
-        data: { searching: false },
-      });
-      const best = bestTrial(group, group.runs);
-      if (count === 0 || !best) return;
-      for (const data of withSeeds(trainingLike(best), group.seeds))
-        await createRun(tx, queue, data);
-    }, MANY_RUNS);
+    await change(
+      registry,
+      { projectId: group.projectId, userId: group.runs[0]!.createdById },
+      async (it) => {
+        // Only the process that ends the search may queue its runs.
+        const { count } = await it.tx.runGroup.updateMany({
+          where: { id: group.id, searching: true },
+          data: { searching: false },
+        });
+        const best = bestTrial(group, group.runs);
+        if (count === 0 || !best) return;
+        for (const data of withSeeds(trainingLike(best), group.seeds)) await createRun(it, data);
+      },
+    );
   }
 }

@@ -1,9 +1,10 @@
-import { CredenceError, quote, type Metric } from '@credence/contracts';
+import { conflict, quote, type Metric } from '@credence/contracts';
 
-import type { Caller, Right } from '../access/caller.ts';
+import { authorizeFound, type Caller, type Right } from '../access/caller.ts';
+import { changeAs } from '../audit/change.ts';
+import { spreadOf, type Spread } from '../comparisons/settings.ts';
 import type { Run, RunGroup, RunStatus } from '../generated/client.ts';
-import { authorizeFound, cancelUnfinished } from '../runs/runs.ts';
-import { MANY_RUNS } from './decide.ts';
+import { cancelUnfinished } from '../runs/runs.ts';
 
 export async function getGroup(
   caller: Caller,
@@ -28,26 +29,21 @@ export function statusOfGroup({ searching }: RunGroup, runs: Run[]): RunStatus {
 }
 
 export async function cancelGroup(caller: Caller, id: string): Promise<RunGroup> {
-  await getGroup(caller, id, 'write');
-  return caller.registry.db.$transaction(async (tx) => {
+  const { projectId } = await getGroup(caller, id, 'write');
+  return changeAs(caller, projectId, async (it) => {
+    const { tx } = it;
     // First, so that a search which is being decided has queued its runs before they are cancelled.
     const ended = await tx.runGroup.updateMany({
       where: { id, searching: true },
       data: { searching: false },
     });
-    const cancelled = await cancelUnfinished(tx, caller, { groupId: id });
-    if (ended.count + cancelled.length === 0)
-      throw new CredenceError('CONFLICT', 'The group has already ended.');
+    const cancelled = await cancelUnfinished(it, { groupId: id });
+    if (ended.count + cancelled.length === 0) throw conflict('The group has already ended.');
     return tx.runGroup.findUniqueOrThrow({ where: { id } });
-  }, MANY_RUNS);
+  });
 }
 
-export interface MetricSummary extends Pick<Metric, 'name' | 'score' | 'ood'> {
-  /** How many of the versions have a value. */
-  seeds: number;
-  mean: number | null;
-  sd: number | null;
-}
+export type MetricSummary = Pick<Metric, 'name' | 'score' | 'ood'> & Spread;
 
 /** Each metric over the group's versions so far. For a group that the caller has already been given. */
 export async function summariseGroup(
@@ -62,18 +58,7 @@ export async function summariseGroup(
     Map.groupBy(metrics, ({ name, score, ood }) => `${name} ${score} ${ood}`).values(),
     (same) => {
       const { name, score, ood } = same[0]!;
-      const values = same.flatMap(({ value }) => value ?? []);
-      const seeds = values.length;
-      const mean = values.reduce((sum, value) => sum + value, 0) / seeds;
-      const squares = values.reduce((sum, value) => sum + (value - mean) ** 2, 0);
-      return {
-        name,
-        score,
-        ood,
-        seeds,
-        mean: seeds > 0 ? mean : null,
-        sd: seeds > 1 ? Math.sqrt(squares / (seeds - 1)) : null,
-      };
+      return { name, score, ood, ...spreadOf(same) };
     },
   );
 }

@@ -1,11 +1,12 @@
 import { badInput, LIMITS, quote, type Task } from '@credence/contracts';
 import { METRICS } from '@credence/metrics';
 
-import type { Caller } from '../access/caller.ts';
+import { makerOf, type Caller } from '../access/caller.ts';
+import { changeAs } from '../audit/change.ts';
 import type { RunGroup } from '../generated/client.ts';
 import { planTraining, type TrainingRequest } from '../models/train.ts';
 import { createRun, type RunData } from '../runs/submit.ts';
-import { MANY_RUNS, withSeeds } from './decide.ts';
+import { withSeeds } from './decide.ts';
 import { planTrials } from './search.ts';
 
 export interface GroupRequest extends TrainingRequest {
@@ -52,13 +53,12 @@ export async function trainGroup(caller: Caller, request: GroupRequest): Promise
         options: optionsWith(changes),
       }))
     : withSeeds(run, seeds);
-  const { db, queue } = caller.registry;
-  return db.$transaction(async (tx) => {
-    const group = await tx.runGroup.create({
+  return changeAs(caller, run.projectId, async (it) => {
+    const group = await it.tx.runGroup.create({
       data: { projectId: run.projectId, seeds, searching, chooseBy: searching ? chooseBy : null },
     });
     for (const data of runs)
-      await createRun(tx, queue, { ...data, groupId: group.id, createdById: caller.user.id });
+      await createRun(it, { ...data, groupId: group.id, ...makerOf(caller) });
     return group;
-  }, MANY_RUNS);
+  });
 }

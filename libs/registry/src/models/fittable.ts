@@ -1,7 +1,11 @@
 import { badInput, plural, SPLITS, type NamedProfile, type Task } from '@credence/contracts';
 
+import type { DatasetVersion } from '../generated/client.ts';
+import { checkNotArchived } from '../references.ts';
+
 /** Returns a dataset's task, if a version can be fitted, calibrated and measured on it. */
-export function checkFittable({ reference, profile }: NamedProfile): Task {
+export function checkFittable({ reference, profile }: NamedProfile, version: DatasetVersion): Task {
+  checkNotArchived(reference, version);
   const { task, splits, rows, images } = profile;
   if (task === null) {
     throw badInput(

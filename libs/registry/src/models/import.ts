@@ -29,7 +29,7 @@ export async function importModel(caller: Caller, request: ImportRequest): Promi
   const options = parseImportOptions(request.options ?? {});
   const dataset = await getDatasetVersion(caller, request.project, request.dataset);
   const table = asStoredTable(dataset);
-  checkFittable(table);
+  checkFittable(table, dataset);
   checkImportOptions(options, table);
   const oodSets = await resolveOodSets(caller, request, profileReadBy(options, table), [
     dataset.id,

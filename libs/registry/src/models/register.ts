@@ -1,13 +1,12 @@
 import { formatReference, type Manifest } from '@credence/contracts';
 
-import { audit } from '../audit/events.ts';
+import type { Change } from '../audit/change.ts';
 import type { ModelVersion, Run } from '../generated/client.ts';
-import type { Transaction } from '../storage/database.ts';
 import type { StoredObject } from '../storage/objects.ts';
 
 /** Takes a stored object, not a file, so that no version can exist before its bytes do. */
 export async function registerModelVersion(
-  tx: Transaction,
+  { tx, record }: Change,
   run: Run,
   bundle: StoredObject,
   manifest: Manifest,
@@ -19,7 +18,7 @@ export async function registerModelVersion(
     create: { projectId, name, lastNumber: 1 },
     update: { lastNumber: { increment: 1 } },
   });
-  await audit(tx, run, 'modelVersion.create', formatReference(name, number), {
+  await record('modelVersion.create', formatReference(name, number), {
     sha256: bundle.sha256,
     run: run.id,
     sourceSha256,
@@ -32,7 +31,8 @@ export async function registerModelVersion(
       method: manifest.method,
       manifest,
       sourceSha256,
-      datasetVersionId: run.datasetVersionId!,
+      selfReported: run.kind === 'REPORT',
+      datasetVersionId: run.datasetVersionId,
       baseId: run.baseId,
       runId: run.id,
       createdById,

@@ -18,6 +18,7 @@ import { authorize, type Caller } from '../access/caller.ts';
 import {
   asStoredTable,
   getDatasetVersion,
+  storedTableById,
   type NamedDatasetVersion,
 } from '../datasets/versions.ts';
 import { resolveOodSets } from '../evaluations/ood.ts';
@@ -25,7 +26,7 @@ import { checkRates, type Rates } from '../evaluations/rates.ts';
 import type { Run } from '../generated/client.ts';
 import { submitRun, type RunData } from '../runs/submit.ts';
 import { checkFittable } from './fittable.ts';
-import { getModelVersion, profileOf } from './versions.ts';
+import { getRunnable, profileOf } from './versions.ts';
 
 const MOST_LAYERS_NAMED = 200;
 
@@ -62,7 +63,7 @@ export async function planTraining(
   const target = checkName(request.model);
   const dataset = await getDatasetVersion(caller, request.project, request.dataset);
   const table = asStoredTable(dataset);
-  const task = checkFittable(table);
+  const task = checkFittable(table, dataset);
   const form = { task, base: Boolean(request.base) };
   const method = findMethod(request.method ?? defaultMethodFor(task, form.base), form);
   const base = request.base
@@ -105,16 +106,13 @@ async function resolveBase(
   reference: string,
   { id }: NamedDatasetVersion,
 ): Promise<{ id: string; reference: string; manifest: Manifest }> {
-  const base = await getModelVersion(caller, project, reference);
+  const base = await getRunnable(caller, project, reference);
   if (base.datasetVersionId === id)
     return { id: base.id, reference, manifest: manifest.parse(base.manifest) };
   // Other data's calibration rows could be rows that the base was trained on.
-  const own = await caller.registry.db.datasetVersion.findUniqueOrThrow({
-    where: { id: base.datasetVersionId },
-    include: { dataset: true },
-  });
+  const own = await storedTableById(caller.registry.db, base.datasetVersionId);
   throw badInput(
-    `${reference} was trained on ${asStoredTable(own).reference}. Build on it with that dataset version too.`,
+    `${reference} was trained on ${own.reference}. Build on it with that dataset version too.`,
   );
 }
 

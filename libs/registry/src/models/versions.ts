@@ -1,5 +1,8 @@
 import {
-  parseReference,
+  badInput,
+  checkName,
+  formatReference,
+  parseModelReference,
   profileReadBy,
   type Manifest,
   type NamedProfile,
@@ -11,31 +14,62 @@ import type { Model, ModelVersion } from '../generated/client.ts';
 import {
   containing,
   pageOf,
-  paginate,
+  pageOfVersions,
   type Filter,
   type Page,
   type PageRequest,
+  type VersionsRequest,
 } from '../paging.ts';
-import { noSuchVersion } from '../references.ts';
+import { checkNotArchived, noSuchName, noSuchVersion } from '../references.ts';
 
 export type NamedModelVersion = ModelVersion & { model: Model };
 
-/** @param reference `NAME@N`, or `NAME` for the latest. */
+export const referenceOf = ({ model, number }: NamedModelVersion): string =>
+  formatReference(model.name, number);
+
+/** @param reference `NAME@N`, `NAME@alias`, or `NAME` for the latest that is not archived. */
 export async function getModelVersion(
   caller: Caller,
   project: string,
   reference: string,
 ): Promise<NamedModelVersion> {
   const projectId = authorize(caller, project, 'read');
-  const { name, number } = parseReference(reference);
+  const parsed = parseModelReference(reference);
+  const { name, number, alias } = parsed;
   const { db } = caller.registry;
   const version = await db.modelVersion.findFirst({
-    where: { model: { projectId, name }, number },
+    where: {
+      model: { projectId, name },
+      ...(alias && { aliases: { some: { name: alias } } }),
+      ...(number === undefined ? { archivedAt: null } : { number }),
+    },
     orderBy: { number: 'desc' },
     include: { model: true },
   });
   if (version) return version;
-  throw noSuchVersion('model', reference, await db.model.findMany({ where: { projectId } }));
+  throw noSuchVersion('model', parsed, await db.model.findMany({ where: { projectId } }));
+}
+
+export async function getModel(caller: Caller, project: string, name: string): Promise<Model> {
+  const projectId = authorize(caller, project, 'read');
+  const { db } = caller.registry;
+  const model = await db.model.findFirst({ where: { projectId, name: checkName(name) } });
+  if (model) return model;
+  throw noSuchName('model', name, await db.model.findMany({ where: { projectId } }));
+}
+
+/** A version that can predict, and the data that it was fitted on. */
+export async function getRunnable(
+  caller: Caller,
+  project: string,
+  reference: string,
+): Promise<NamedModelVersion & { datasetVersionId: string }> {
+  const version = await getModelVersion(caller, project, reference);
+  checkNotArchived(referenceOf(version), version);
+  if (!version.selfReported) return { ...version, datasetVersionId: version.datasetVersionId! };
+  throw badInput(
+    `${referenceOf(version)} is self-reported predictions, so Credence cannot run it.`,
+  );
 }
 
 /** A version's training data, in which the features are the columns that it reads. */
@@ -51,37 +85,22 @@ export function listModels(
   const projectId = authorize(caller, project, 'read');
   return pageOf(
     caller.registry.db.model,
-    { projectId, name: containing(filter?.nameContains) },
+    { projectId, name: containing(filter?.nameContains), versions: { some: {} } },
     page,
   );
-}
-
-export function listModelVersions(
-  caller: Caller,
-  project: string,
-  filter: Filter<{ model: string; method: string; dataset: string }>,
-  page: PageRequest<'number' | 'createdAt'>,
-): Promise<Page<ModelVersion>> {
-  const projectId = authorize(caller, project, 'read');
-  const dataset = filter?.dataset ? parseReference(filter.dataset) : undefined;
-  const where = {
-    model: { projectId, name: filter?.model ?? undefined },
-    method: filter?.method ?? undefined,
-    datasetVersion: dataset && { dataset: { name: dataset.name }, number: dataset.number },
-  };
-  return pageOf(caller.registry.db.modelVersion, where, page);
 }
 
 /** For a model that the caller has already been given. Prisma batches calls made in one tick. */
 export function versionsOfModel(
   { registry: { db } }: Caller,
   { id }: Model,
-  page: PageRequest<'number' | 'createdAt'>,
+  page: VersionsRequest,
+  archived: boolean,
 ): Promise<Page<ModelVersion>> {
-  return paginate(page, {
-    find: (args) => db.model.findUnique({ where: { id } }).versions(args),
-    count: async () =>
-      (await db.model.findUniqueOrThrow({ where: { id }, include: { _count: true } }))._count
-        .versions,
-  });
+  return pageOfVersions(
+    page,
+    archived,
+    (args) => db.model.findUnique({ where: { id } }).versions(args),
+    (include) => db.model.findUniqueOrThrow({ where: { id }, include }),
+  );
 }

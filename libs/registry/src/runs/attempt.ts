@@ -1,8 +1,10 @@
 import type { CredenceError, Progress } from '@credence/contracts';
 
+import { change, type Change } from '../audit/change.ts';
 import type { Prisma, Run } from '../generated/client.ts';
 import type { Registry } from '../registry.ts';
 import type { Transaction } from '../storage/database.ts';
+import { pinObjects } from '../storage/references.ts';
 import { UNFINISHED } from './runs.ts';
 
 /** The run was cancelled, or given to another worker. */
@@ -61,13 +63,26 @@ export class Attempt {
     });
   }
 
-  /** Ends the run in the same transaction in which `register` records what it made. */
-  succeed(register: (tx: Transaction) => Promise<Made>): Promise<void> {
-    return this.#write(
-      { status: 'SUCCEEDED', stage: null, progress: 1, finishedAt: new Date() },
-      async (tx) => {
-        await tx.run.updateMany({ where: { id: this.run.id }, data: await register(tx) });
-      },
+  /**
+   * Ends the run in the same transaction in which `register` records what it made.
+   * @param objects The hashes that it will refer to.
+   */
+  succeed(
+    register: (it: Change) => Promise<Made>,
+    objects: (string | null | undefined)[] = [],
+  ): Promise<void> {
+    const { id, projectId, createdById: userId } = this.run;
+    const data = { status: 'SUCCEEDED', stage: null, progress: 1, finishedAt: new Date() } as const;
+    return change(this.registry, { projectId, userId }, (it) =>
+      this.#writeIn(it.tx, data, async (tx) => {
+        await pinObjects(tx);
+        const sizes = objects.flatMap((sha256) =>
+          sha256 ? [this.registry.objects.sizeOf(sha256)] : [],
+        );
+        if ((await Promise.all(sizes)).includes(undefined))
+          throw new Error('An output was reclaimed as it was stored.');
+        await tx.run.updateMany({ where: { id }, data: await register(it) });
+      }),
     );
   }
 
@@ -94,16 +109,22 @@ export class Attempt {
     data: Prisma.RunUpdateManyMutationInput,
     also?: (tx: Transaction) => Promise<void>,
   ): Promise<void> {
+    return this.registry.db.$transaction((tx) => this.#writeIn(tx, data, also));
+  }
+
+  async #writeIn(
+    tx: Transaction,
+    data: Prisma.RunUpdateManyMutationInput,
+    also?: (tx: Transaction) => Promise<void>,
+  ): Promise<void> {
     const { id, attempt } = this.run;
-    return this.registry.db.$transaction(async (tx) => {
-      const held = await tx.run.updateMany({
-        where: { id, attempt, status: 'RUNNING' },
-        data: { ...data, log: this.log },
-      });
-      if (held.count === 0) throw new AttemptSuperseded();
-      await also?.(tx);
-      await this.registry.queue.announce(tx, id);
+    const held = await tx.run.updateMany({
+      where: { id, attempt, status: 'RUNNING' },
+      data: { ...data, log: this.log },
     });
+    if (held.count === 0) throw new AttemptSuperseded();
+    await also?.(tx);
+    await this.registry.queue.announce(tx, id);
   }
 }
 

@@ -10,11 +10,13 @@ import {
 
 import { ingest } from '../datasets/ingest.ts';
 import { registerEvaluation, type EvaluationFiles } from '../evaluations/register.ts';
+import { prepareReport } from '../evaluations/reported.ts';
 import { decideSearches } from '../groups/decide.ts';
 import { registerModelVersion } from '../models/register.ts';
+import type { StoredObject } from '../storage/objects.ts';
 import type { Attempt } from './attempt.ts';
 import { fetchBundle, fetchDataset, fetchFitting, fetchMeasuring } from './inputs.ts';
-import { store, type Workshop } from './workshop.ts';
+import { fetchUpload, keepUpload, store, type Workshop } from './workshop.ts';
 
 /** Fetches a run's inputs, has its job done, stores the outputs, and only then registers them. */
 export function executeRun(attempt: Attempt, workshop: Workshop): Promise<void> {
@@ -24,6 +26,7 @@ export function executeRun(attempt: Attempt, workshop: Workshop): Promise<void> 
     TRAIN: train,
     IMPORT: importUpload,
     EVALUATE: evaluate,
+    REPORT: report,
   };
   return kinds[attempt.run.kind](attempt, workshop);
 }
@@ -49,16 +52,12 @@ async function train(attempt: Attempt, workshop: Workshop): Promise<void> {
     ...(await fetchFitting(attempt, workshop)),
     ...(await fetchMeasuring(attempt, workshop)),
   });
-  await finishVersion(attempt, workshop, made);
+  await finishVersion(attempt, workshop, made, await store(attempt, workshop, OUTPUT_FILES.bundle));
 }
 
 async function importUpload(attempt: Attempt, workshop: Workshop): Promise<void> {
-  const {
-    run,
-    registry: { db, inbox },
-  } = attempt;
-  const upload = await db.upload.findUniqueOrThrow({ where: { id: run.uploadId! } });
-  await inbox.fetch(upload, join(workshop.folder, upload.sha256));
+  const { run } = attempt;
+  const upload = await fetchUpload(attempt, workshop, run.uploadId!);
   const made = await workshop.perform({
     kind: 'import',
     file: upload.sha256,
@@ -66,24 +65,48 @@ async function importUpload(attempt: Attempt, workshop: Workshop): Promise<void>
     dataset: await fetchDataset(attempt, workshop, run.datasetVersionId!),
     ...(await fetchMeasuring(attempt, workshop)),
   });
-  await using source = inbox.stage(upload);
-  await finishVersion(attempt, workshop, made, (await source.commit()).sha256);
+  const bundle = await store(attempt, workshop, OUTPUT_FILES.bundle);
+  await finishVersion(
+    attempt,
+    workshop,
+    made,
+    bundle,
+    await keepUpload(attempt, workshop, upload.id),
+  );
 }
 
+async function report(attempt: Attempt, workshop: Workshop): Promise<void> {
+  const { uploadId, attachmentId } = attempt.run;
+  const made = await workshop.perform(await prepareReport(attempt, workshop));
+  const source =
+    attachmentId === null ? undefined : await keepUpload(attempt, workshop, attachmentId);
+  await finishVersion(
+    attempt,
+    workshop,
+    made,
+    await keepUpload(attempt, workshop, uploadId!),
+    source,
+  );
+}
+
+/** @param content The bundle, or the file of self-reported predictions. */
 async function finishVersion(
   attempt: Attempt,
   workshop: Workshop,
   { manifest, evaluation }: { manifest: Manifest; evaluation: EvaluationSummary },
-  sourceSha256?: string,
+  content: StoredObject,
+  source?: StoredObject,
 ): Promise<void> {
   const { run } = attempt;
-  const bundle = await store(attempt, workshop, OUTPUT_FILES.bundle);
   const files = await storeEvaluation(attempt, workshop);
-  await attempt.succeed(async (tx) => {
-    const version = await registerModelVersion(tx, run, bundle, manifest, sourceSha256);
-    await registerEvaluation(tx, run, version, files, evaluation);
-    return { modelVersionId: version.id };
-  });
+  await attempt.succeed(
+    async (it) => {
+      const version = await registerModelVersion(it, run, content, manifest, source?.sha256);
+      await registerEvaluation(it, run, version, files, evaluation);
+      return { modelVersionId: version.id };
+    },
+    [content.sha256, source?.sha256, ...Object.values(files)],
+  );
 }
 
 async function evaluate(attempt: Attempt, workshop: Workshop): Promise<void> {
@@ -92,16 +115,16 @@ async function evaluate(attempt: Attempt, workshop: Workshop): Promise<void> {
   const { evaluation } = await workshop.perform({
     kind: 'evaluate',
     bundle: version.sha256,
-    trainedOn: await fetchDataset(attempt, workshop, version.datasetVersionId),
+    trainedOn: await fetchDataset(attempt, workshop, version.datasetVersionId!),
     dataset: await fetchDataset(attempt, workshop, run.datasetVersionId!),
     split: run.split!,
     ...(await fetchMeasuring(attempt, workshop)),
   });
   const files = await storeEvaluation(attempt, workshop);
-  await attempt.succeed(async (tx) => {
-    await registerEvaluation(tx, run, version, files, evaluation);
+  await attempt.succeed(async (it) => {
+    await registerEvaluation(it, run, version, files, evaluation);
     return { modelVersionId: version.id };
-  });
+  }, Object.values(files));
 }
 
 async function storeEvaluation(attempt: Attempt, workshop: Workshop): Promise<EvaluationFiles> {

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 
 import {
   DEFAULT_OPERATING_POINT,
-  formatReference,
   methodOptions,
   operatingPoint,
   type EvaluateJob,
@@ -10,7 +9,7 @@ import {
   type StoredTable,
 } from '@credence/contracts';
 
-import type { NamedModelVersion } from '../models/versions.ts';
+import { referenceOf, type NamedModelVersion } from '../models/versions.ts';
 import type { Attempt } from './attempt.ts';
 import { fetchTables, type Workshop } from './workshop.ts';
 
@@ -41,7 +40,7 @@ export async function fetchFitting(attempt: Attempt, workshop: Workshop): Promis
     options: methodOptions.parse(options),
     seed: seed!,
     dataset: await fetchDataset(attempt, workshop, datasetVersionId!),
-    base: base && { reference: formatReference(base.model.name, base.number), bundle: base.sha256 },
+    base: base && { reference: referenceOf(base), bundle: base.sha256 },
   };
 }
 

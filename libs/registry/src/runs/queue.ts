@@ -7,6 +7,7 @@ import type { Transaction } from '../storage/database.ts';
 const RUNS = 'runs';
 /** Where pg-boss puts a run whose last attempt ended with no word from its worker. */
 const ABANDONED = 'abandoned-runs';
+const DELIVERIES = 'deliveries';
 const CHANNEL = 'credence_run_changed';
 
 export const ATTEMPTS = 3;
@@ -19,7 +20,7 @@ interface Payload {
   runId: string;
 }
 
-/** Carries runs to the workers, and news of runs to whoever watches them. */
+/** Carries runs to the workers, news of runs to whoever watches them, and webhooks' deliveries. */
 export class Queue {
   /** Emits a run's id after a change to it commits, in any process. */
   readonly changes = new EventEmitter().setMaxListeners(0);
@@ -52,6 +53,15 @@ export class Queue {
       expireInSeconds: 14 * 24 * 3600,
       retentionSeconds: 365 * 24 * 3600,
     });
+    // The waits double from 2 s to an hour, and add up to about 16 hours.
+    await boss.createQueue(DELIVERIES, {
+      notify: true,
+      retryLimit: 25,
+      retryDelay: 2,
+      retryBackoff: true,
+      retryDelayMax: 3600,
+      expireInSeconds: 60,
+    });
     const queue = new Queue(boss);
     const emit = (runId: string): void => void queue.changes.emit(runId);
     queue.#listener = await boss.getDb().listen?.(CHANNEL, emit, () => {});
@@ -61,6 +71,20 @@ export class Queue {
   /** The job exists only if the transaction commits. */
   async enqueue(tx: Transaction, runId: string): Promise<void> {
     await this.#boss.send(RUNS, { runId } satisfies Payload, { db: fromPrisma(tx) });
+  }
+
+  async enqueueDelivery(tx: Transaction, id: string): Promise<void> {
+    await this.#boss.send(DELIVERIES, { id }, { db: fromPrisma(tx) });
+  }
+
+  /** If `handle` throws, the delivery is offered again later. */
+  async onDelivery(handle: (id: string) => Promise<void>): Promise<void> {
+    const options = {
+      localConcurrency: 4,
+      pollingIntervalSeconds: 2,
+      notifyPollingIntervalSeconds: 2,
+    };
+    await this.#boss.work<{ id: string }>(DELIVERIES, options, ([job]) => handle(job!.data.id));
   }
 
   async announce(tx: Transaction, runId: string): Promise<void> {

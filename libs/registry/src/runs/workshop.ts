@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Job, JobResult, Progress, StoredTable } from '@credence/contracts';
 
 import { asStoredTable } from '../datasets/versions.ts';
-import type { Prisma } from '../generated/client.ts';
+import type { Prisma, Upload } from '../generated/client.ts';
 import type { StoredObject } from '../storage/objects.ts';
 import type { Attempt } from './attempt.ts';
 
@@ -38,6 +38,28 @@ export async function fetchTables(
     if (!existsSync(path)) await objects.fetchFile(sha256, path);
   }
   return versions.map(asStoredTable);
+}
+
+/** Makes an upload readable in the folder, under its hash. */
+export async function fetchUpload(
+  { registry: { db, inbox } }: Attempt,
+  { folder }: Workshop,
+  id: string,
+): Promise<Upload> {
+  const upload = await db.upload.findUniqueOrThrow({ where: { id } });
+  const path = join(folder, upload.sha256);
+  if (!existsSync(path)) await inbox.fetch(upload, path);
+  return upload;
+}
+
+/** Stores an upload for good, once it is known still to have its hash. */
+export async function keepUpload(
+  attempt: Attempt,
+  workshop: Workshop,
+  id: string,
+): Promise<StoredObject> {
+  await using staged = attempt.registry.inbox.stage(await fetchUpload(attempt, workshop, id));
+  return await staged.commit();
 }
 
 export const store = (

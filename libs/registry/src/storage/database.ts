@@ -9,6 +9,6 @@ export const connectDatabase = (connectionString: string): Database =>
   new PrismaClient({
     adapter: new PrismaPg({ connectionString }),
     log: [{ emit: 'event', level: 'query' }],
-    // Writers to one model or dataset queue up behind its row.
-    transactionOptions: { maxWait: 30_000, timeout: 30_000 },
+    // Writers to one project queue up behind its lock.
+    transactionOptions: { maxWait: 30_000, timeout: 60_000 },
   });

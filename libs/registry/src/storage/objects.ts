@@ -119,6 +119,14 @@ export class ObjectStore {
     );
   }
 
+  /** Undefined if there is no such object. */
+  sizeOf(sha256: string): Promise<number | undefined> {
+    return this.client.statObject(this.bucket, contentKey(sha256)).then(
+      ({ size }) => size,
+      (error: unknown) => (hasCode(error, 'NotFound') ? undefined : Promise.reject(error as Error)),
+    );
+  }
+
   async copy(from: string, to: string): Promise<void> {
     await this.client.copyObject(this.bucket, to, `/${this.bucket}/${from}`);
   }

@@ -40,14 +40,15 @@ export async function streamImages(
   pairs: AsyncIterable<ImagePair>,
   { ood, merits = {}, measured = false, mapsFile }: Wanted,
 ): Promise<Images> {
-  const rows: { key: string; name: string; scores: Record<string, number> }[] = [];
+  const rows: (Pick<ImagePair, 'key' | 'name' | 'group'> & { scores: Record<string, number> })[] =
+    [];
   const images: MeasuredImage[] = [];
   const shortlist: Shortlist = new Map();
   for await (const pair of pairs) {
     const row = rows.length;
     const upscaled = upscaler.run(pair.small);
     const scores = mapScores(upscaled.scores, (map) => sum(map) / map.length);
-    rows.push({ key: pair.key, name: pair.name, scores });
+    rows.push({ key: pair.key, name: pair.name, group: pair.group, scores });
     consider(shortlist, merits, { row, scores }, () => excerptOf(pair, upscaled));
     if (!measured) continue;
     images.push({
@@ -60,6 +61,7 @@ export async function streamImages(
   return {
     ood: ood ?? null,
     keys: () => rows.map(({ key }) => key),
+    groupNames: rows[0]!.group === undefined ? undefined : rows.map(({ group }) => group!),
     names: rows.map(({ name }) => name),
     scores: Object.fromEntries(
       names.map((name) => [name, Float64Array.from(rows, ({ scores }) => scores[name]!)]),

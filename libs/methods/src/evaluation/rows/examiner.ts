@@ -13,6 +13,7 @@ import type { Calibration, Operation, Scores } from '@credence/metrics';
 import { readingOf } from '../../bundle.ts';
 import type { Fitted, Runner } from '../../predictor.ts';
 import type { Workbench } from '../../training/fit.ts';
+import { withGroups } from '../columns.ts';
 import type { Examiner } from '../examiner.ts';
 import { chooseExamples, OOD_EXAMPLES, type Judgement, type Source } from './examples.ts';
 import { probe } from './probes.ts';
@@ -20,7 +21,7 @@ import { probe } from './probes.ts';
 /** What differs between the tasks whose rows have one shape, and are held in memory together. */
 export interface RowTask<Said, Truth> extends Pick<
   Examiner<Source & Said & Partial<Truth>, Source & Said & Partial<Truth> & Truth>,
-  'measure' | 'columnsOf' | 'warningsOf'
+  'measure' | 'ladderOf' | 'columnsOf' | 'warningsOf'
 > {
   createRunner(executor: Executor, fitted: Fitted): Runner<Said>;
   read(
@@ -55,7 +56,8 @@ export function rowExaminer<Said extends { scores: Scores }, Truth>(
     table: StoredTable,
     splits: readonly Split[],
   ): Promise<Rows & Truth> =>
-    predict(null, await task.read(db, table, readingOf(fitted), splits)) as Rows & Truth;
+    withGroups(predict(null, await task.read(db, table, readingOf(fitted), splits))) as Rows &
+      Truth;
 
   const examiner: Examiner<Rows, Rows & Truth> = {
     ...task,

@@ -21,7 +21,10 @@ export function probe<Rows extends Source>(
   const count = probedRows(familiar);
   const probed = firstRows(familiar, count);
   const keys = probed.keys();
-  const unshifted = mapScores(familiar.scores, (values) => values.subarray(0, count));
+  const unshifted = {
+    scores: mapScores(familiar.scores, (values) => values.subarray(0, count)),
+    groups: familiar.groups?.subarray(0, count),
+  };
   const sets = Array.from(shiftedCopies(fitted.preprocessing, probed), ({ name, inputs }) =>
     predict(name, { keys: () => keys, inputs, cells: [] }),
   );

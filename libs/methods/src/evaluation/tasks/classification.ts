@@ -1,8 +1,9 @@
-import { probabilityColumns, readLabelledSamples } from '@credence/data';
+import { readLabelledSamples } from '@credence/data';
 import {
   calibrate,
   conformalSet,
   evaluate,
+  ladderOf,
   predictedClass,
   probabilitiesOf,
   type Predictions,
@@ -10,21 +11,20 @@ import {
 
 import { createPredictor, type Fitted } from '../../predictor.ts';
 import type { Workbench } from '../../training/fit.ts';
+import { classColumns } from '../columns.ts';
 import type { Examiner } from '../examiner.ts';
 import { misreadClasses } from '../misreading.ts';
 import { rowExaminer } from '../rows/examiner.ts';
 
 export function classification(workbench: Workbench, fitted: Fitted): Examiner {
-  const { classes } = fitted.manifest;
+  const { classes, errorScore } = fitted.manifest;
   return rowExaminer<Predictions, { labels: Int32Array }>(workbench, fitted, {
     createRunner: createPredictor,
     read: readLabelledSamples,
     calibrate,
     measure: evaluate,
-    columnsOf: ({ labels, probabilities }) => ({
-      label: labels && Array.from(labels, (c) => classes[c]!),
-      ...probabilityColumns(classes, probabilities),
-    }),
+    ladderOf: (rows) => ladderOf(rows, errorScore, rows.keys()),
+    columnsOf: (rows, operation) => classColumns(classes, rows, operation),
     judge(rows, row, operation) {
       const probabilities = probabilitiesOf(rows, row);
       const predicted = predictedClass(rows, row);

@@ -8,6 +8,7 @@ import {
 
 import { createRegressor, type Fitted } from '../../predictor.ts';
 import type { Workbench } from '../../training/fit.ts';
+import { numberColumns } from '../columns.ts';
 import type { Examiner } from '../examiner.ts';
 import { misreadNumbers } from '../misreading.ts';
 import { rowExaminer } from '../rows/examiner.ts';
@@ -22,15 +23,7 @@ export function regression(workbench: Workbench, fitted: Fitted): Examiner {
     read: readMeasuredSamples,
     calibrate: (rows) => calibrateRegression(rows, errorScore),
     measure: evaluateRegression,
-    columnsOf(rows, operation) {
-      const none = rows.values.map(() => NaN);
-      return {
-        label: rows.targets,
-        prediction: rows.values,
-        variance: rows.scores[errorScore],
-        ...(conformalIntervals(rows, operation) ?? { low: none, high: none }),
-      };
-    },
+    columnsOf: numberColumns,
     judge(rows, row, operation) {
       const intervals = conformalIntervals(rows, operation);
       return {

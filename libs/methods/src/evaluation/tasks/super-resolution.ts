@@ -5,6 +5,7 @@ import { calibrateScores, evaluateImages, psnrOf, SCORE_METRICS } from '@credenc
 import type { Fitted } from '../../predictor.ts';
 import type { Workbench } from '../../training/fit.ts';
 import { createUpscaler } from '../../upscaling/upscaler.ts';
+import { withGroups } from '../columns.ts';
 import type { Examiner } from '../examiner.ts';
 import { MOST_OOD_SETS } from '../examples.ts';
 import { misreadPixels } from '../misreading.ts';
@@ -31,7 +32,7 @@ export function superResolution(
       using mapsFile = folder === undefined ? undefined : openMaps(folder);
       const merits = familiarMerits(fitted.manifest);
       const images = await stream(dataset, splits, { merits, measured: true, mapsFile });
-      return { ...images, dataset, splits };
+      return { ...withGroups(images), dataset, splits };
     },
     predictOod: (table) =>
       stream(table, SPLITS, { ood: table.reference, merits: oodMerits(table.reference) }),

@@ -1,0 +1,50 @@
+import { badInput, forbidden } from '@credence/contracts';
+import { joinWithInvitation, limitAttempts, type Registry } from '@credence/registry';
+import { hashPassword } from 'better-auth/crypto';
+import { toNodeHandler } from 'better-auth/node';
+import { json, Router, type RequestHandler } from 'express';
+import { z } from 'zod';
+
+import { OIDC, type Auth } from '../access/auth.ts';
+
+const newcomer = z.object({
+  token: z.string(),
+  name: z.string().optional(),
+  password: z
+    .string()
+    .min(12, 'A password needs 12 characters.')
+    .max(128, 'A password has at most 128 characters.')
+    .optional(),
+});
+
+/** All that can be reached without signing in. The rest of better-auth's routes stay closed. */
+export function signInRoutes(registry: Registry, auth: Auth): Router {
+  const handle = toNodeHandler(auth.handler);
+  const limited: RequestHandler = (request, response) => {
+    const account = z.string().safeParse(request.body?.email).data;
+    return limitAttempts(registry, { account, address: request.ip! }, async () => {
+      await handle(request, response);
+      return String(response.getHeader('set-cookie')).includes('session_token');
+    });
+  };
+  return Router()
+    .use('/auth', json({ limit: '10kb' }))
+    .get('/auth/methods', (_, response) => void response.json({ oidc: auth.hasOidc }))
+    .post('/auth/sign-in/email', limited)
+    .get(['/auth/magic-link/verify', `/auth/callback/${OIDC}`], limited)
+    .post(['/auth/sign-in/social', '/auth/sign-out'], handle)
+    .post('/auth/join', (request, response) =>
+      limitAttempts(registry, { address: request.ip! }, async () => {
+        if (auth.hasOidc)
+          throw forbidden(
+            `Accounts here are made by single sign-on. Open ${auth.url}, and sign in.`,
+          );
+        const given = newcomer.safeParse(request.body);
+        if (!given.success) throw badInput(z.prettifyError(given.error));
+        const { password, ...rest } = given.data;
+        const passwordHash = password && (await hashPassword(password));
+        response.status(201).json(await joinWithInvitation(registry, { ...rest, passwordHash }));
+        return true;
+      }),
+    );
+}

@@ -1,0 +1,47 @@
+import { CredenceError, messageOf } from '@credence/contracts';
+
+import { openSource } from '../sources/open.ts';
+import type { Intake, Source } from '../sources/source.ts';
+import { explainDelimited, needsTidyLines } from '../sources/tables/delimited.ts';
+import { unreadable } from '../sources/tables/structured.ts';
+import { convert, type Converted } from '../typing/convert.ts';
+
+export interface Plan {
+  /** The columns that may be read as text when their type is in doubt. */
+  decided: number[];
+}
+
+/** Types a user's file into Parquet at `target`, or says what is wrong with it. */
+export async function readTable<Planned extends Plan>(
+  intake: Intake,
+  file: string,
+  target: string,
+  plan: (source: Source) => Planned,
+): Promise<Planned & { source: Source; table: Converted }> {
+  const { db, report } = intake;
+  report({ stage: 'reading' });
+  try {
+    const source = await openSource(intake, file);
+    const planned = plan(source);
+    using _progress = setInterval(
+      () =>
+        report({
+          stage: 'reading',
+          fraction: Math.max(0, db.connection.progress.percentage / 100),
+        }),
+      500,
+    );
+    return { ...planned, source, table: await convert(db, source, planned.decided, target) };
+  } catch (error) {
+    if (error instanceof CredenceError) throw error;
+    const message = messageOf(error);
+    if (!intake.tidyLines && needsTidyLines(message))
+      return readTable({ ...intake, tidyLines: true }, file, target, plan);
+    // Any other fault is ours or the machine's, and the run is tried again.
+    const inFile =
+      /^(Invalid Input|Conversion|Not implemented) Error|TProtocolException|not valid for encoding/.test(
+        message,
+      );
+    throw explainDelimited(message) ?? (inFile ? unreadable('a table', message) : error);
+  }
+}
