@@ -16,9 +16,9 @@ interface Taps {
 }
 
 /** What each new position along one side is made of. The image is mirrored at its edges. */
-function tapsOf(from: number, to: number): Taps[] {
+function tapsOf(from: number, to: number, smooth: boolean): Taps[] {
   // A kernel that widens as the image shrinks prevents aliasing.
-  const stretch = Math.max(1, from / to);
+  const stretch = smooth ? Math.max(1, from / to) : 1;
   return Array.from({ length: to }, (_, i) => {
     const centre = ((i + 0.5) * from) / to - 0.5;
     const first = Math.ceil(centre - 2 * stretch);
@@ -35,18 +35,22 @@ function tapsOf(from: number, to: number): Taps[] {
   });
 }
 
-/** Resizes [height, width, channels] with values in [0, 1], and rounds to 8 bits as a saved file would. */
+/**
+ * Resizes [height, width, channels] with values in [0, 1], and rounds to 8 bits as a saved file would.
+ * @param smooth Without it, a shrunk image keeps its finest detail, and aliases.
+ */
 export function resizeBicubic(
   { shape, values }: FloatArray,
   height: number,
   width: number,
+  smooth = true,
 ): FloatArray {
   const [oldHeight, oldWidth, channels] = shape as [number, number, number];
-  const across = tapsOf(oldWidth, width);
+  const across = tapsOf(oldWidth, width, smooth);
   const line = new Float64Array(oldWidth * channels);
   const resized = new Float32Array(height * width * channels);
   let at = 0;
-  for (const down of tapsOf(oldHeight, height)) {
+  for (const down of tapsOf(oldHeight, height, smooth)) {
     line.fill(0);
     for (const [k, weight] of down.weights.entries()) {
       const start = down.sources[k]! * line.length;

@@ -29,7 +29,7 @@ export interface ImagePair {
 
 /**
  * Reads images for super-resolution, one at a time and at their own size.
- * @param zoom Shrinks an image first, unless it came with a small version, whose making cannot be repeated.
+ * @param zoom Shrinks an image first, with no smoothing, unless it came with a small version, whose making cannot be repeated.
  */
 export async function* readImagePairs(
   db: Database,
@@ -89,7 +89,7 @@ function shrunk(
   const full =
     image.shape[0] === height * factor && image.shape[1] === width * factor
       ? image
-      : resizeBicubic(image, height * factor, width * factor);
+      : resizeBicubic(image, height * factor, width * factor, false);
   return { full, small: resizeBicubic(full, height, width) };
 }
 

@@ -14,9 +14,9 @@ import { crop } from './tiles.ts';
 /** Of the training split. Each costs a pass of the base. They are shared evenly among the images. */
 const MOST_PATCHES = 1500;
 /** A small image is covered at most this many times over. */
-const MOST_COVERS = 2;
+const MOST_COVERS = 3;
 /** A shrunk image has finer detail, and so prepares a module for sharper images than the dataset's. */
-const ZOOMS = [1, 0.7, 0.5];
+const ZOOMS = [1, 0.7, 0.5, 0.35];
 
 /** The bits of `turn` mirror a square image down, mirror it across, and swap its axes. */
 function oriented({ shape, values }: FloatArray, turn: number): FloatArray {
