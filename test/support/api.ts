@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 
-import { defaultKeyHasher } from '@better-auth/api-key';
 import { Client } from '@credence/client';
+import { createKey } from '@credence/registry';
 import getPort from 'get-port';
 import { afterAll } from 'vitest';
 
@@ -16,21 +16,28 @@ const port = await getPort();
 export const url = `http://127.0.0.1:${port}`;
 export const adminKey = secret();
 
-const server = await createServer(registry, {
-  ...settings,
-  CREDENCE_PORT: port,
-  CREDENCE_AUTH_SECRET: secret(),
-  CREDENCE_ADMIN_KEY: adminKey,
-});
-await once(server.listen(port, '127.0.0.1'), 'listening');
-afterAll(() => server.close().closeAllConnections());
+/** Another server on the same registry. */
+export async function serve(at: number, more = {}) {
+  const server = await createServer(registry, {
+    ...settings,
+    CREDENCE_PORT: at,
+    CREDENCE_AUTH_SECRET: secret(),
+    CREDENCE_ADMIN_KEY: adminKey,
+    ...more,
+  });
+  await once(server.listen(at, '127.0.0.1'), 'listening');
+  afterAll(() => server.close().closeAllConnections());
+}
+await serve(port);
 
 /** A new member of a project, with an API key and a client that uses it. */
 export async function keyHolder(role?: string, project?: string) {
   const caller = await member(role, project);
-  const key = secret();
-  await registry.db.apikey.create({
-    data: { referenceId: caller.user.id, key: await defaultKeyHasher(key) },
+  const { secret: key } = await createKey(caller, {
+    project: caller.project,
+    name: 'test',
+    days: 1,
+    unscoped: true,
   });
   return { ...caller, key, client: new Client(url, key) };
 }
@@ -44,4 +51,11 @@ export const post = (path: string, query: string, headers = {}) =>
       ...headers,
     },
     body: JSON.stringify({ query }),
+  });
+
+export const postAuth = (route: string, body: object, at = url) =>
+  fetch(`${at}/auth/${route}`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', origin: at },
+    body: JSON.stringify(body),
   });

@@ -6,6 +6,7 @@ import { Readable } from 'node:stream';
 
 import { OUTPUT_FILES } from '@credence/contracts';
 import { ingest } from '@credence/data/ingest';
+import { perform as performReported } from '@credence/methods/reported';
 import {
   addDataset,
   Attempt,
@@ -14,6 +15,7 @@ import {
   loadCaller,
   openRegistry,
   receiveUpload,
+  reportPredictions,
   trainModel,
 } from '@credence/registry';
 import { afterAll, inject } from 'vitest';
@@ -45,7 +47,7 @@ export async function member(role = 'ADMIN', project: string = randomUUID()) {
   return { ...(await loadCaller(registry, id)), project };
 }
 
-async function upload(caller, content) {
+export async function upload(caller, content) {
   const bytes = Buffer.from(content);
   return (await receiveUpload(caller, caller.project, Readable.from([bytes]), bytes.length)).id;
 }
@@ -85,19 +87,41 @@ export const submitImport = async (caller, request = {}) =>
     ...request,
   });
 
-/** Does a run as a worker would. Ingestion is real; a stand-in takes the place of TensorFlow. */
+/** Registers a file of predictions, and returns its version's reference. */
+export async function report(caller, csv, request = {}) {
+  const { project } = caller;
+  const uploadId = await upload(caller, csv);
+  const run = await work(
+    await reportPredictions(caller, {
+      project,
+      model: 'risk',
+      split: 'test',
+      uploadId,
+      ...request,
+    }),
+  );
+  return `${run.target}@${run.modelVersion.number}`;
+}
+
+/** Does a run as a worker would. Ingestion and self-reported predictions are real; a stand-in takes the place of TensorFlow. */
 export async function work(run, attempt?: Attempt) {
   using folder = mkdtempDisposableSync(join(tmpdir(), 'credence-work-'));
   const at = (file) => join(folder.path, file);
+  const placed = (table) => ({ ...table, values: at(table.values), index: at(table.index) });
   await executeRun(attempt ?? (await Attempt.claim(registry, run.id)), {
     folder: folder.path,
     async perform(job, onProgress) {
+      if (job.kind === 'survey')
+        return performReported({ ...job, file: at(job.file) }, folder.path);
+      if (job.kind === 'report') {
+        const ood = job.ood.map(({ name, table }) => ({ name, table: placed(table) }));
+        return performReported(
+          { ...job, file: at(job.file), dataset: job.dataset && placed(job.dataset), ood },
+          folder.path,
+        );
+      }
       if (job.kind === 'ingest') {
-        const earlier = job.earlier.map((table) => ({
-          ...table,
-          values: at(table.values),
-          index: at(table.index),
-        }));
+        const earlier = job.earlier.map(placed);
         return {
           kind: 'ingest',
           ...(await ingest({ ...job, file: at(job.file), earlier }, folder.path, onProgress)),

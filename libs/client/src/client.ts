@@ -2,6 +2,7 @@ import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
 import { createClient as createStreamClient } from 'graphql-sse';
 
 import {
+  RunExistsDocument,
   RunProgressDocument,
   type Role,
   type RunProgressSubscription,
@@ -165,6 +166,8 @@ export class Client {
         if (error) throw new ApiError(error.code, error.message);
         onProgress?.(data.run);
       }
+      // The server ends a stream early when access is lost, and a request says why.
+      await this.request(RunExistsDocument, { id });
     } catch (error) {
       if (error instanceof ApiError) throw error;
     }

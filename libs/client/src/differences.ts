@@ -14,16 +14,22 @@ export const VERDICT_WORDS: Record<DifferenceVerdict, string> = {
 export const formatDifference = (difference: Difference): string =>
   `${(difference.value ?? 0) > 0 ? '+' : ''}${formatEstimate(difference)}`;
 
-/** The metrics on which one entry has each verdict, worst news first. */
+/** The metrics on which one entry has each verdict, in words, worst news first. */
 export function verdictsOn(
   { sections }: Pick<ComparisonTableFragment, 'sections'>,
   entry: number,
-): { verdict: DifferenceVerdict; metrics: string[] }[] {
+): [verdict: string, metrics: string][] {
   const rows = sections.flatMap((section) => section.rows);
-  return (Object.keys(VERDICT_WORDS) as DifferenceVerdict[]).map((verdict) => ({
-    verdict,
-    metrics: rows
-      .filter(({ differences }) => differences[entry]?.verdict === verdict)
-      .map(({ cells: [cell] }) => (cell!.ood ? `${cell!.name} on ${cell!.ood}` : cell!.name)),
-  }));
+  return Object.entries(VERDICT_WORDS).map(([verdict, word]) => {
+    const those = rows.filter(({ differences }) => differences[entry]?.verdict === verdict);
+    if (verdict === 'NOT_DISTINGUISHABLE') return [word, `${those.length} of the metrics`];
+    // A shift's row is named after the shift, and not after its metric.
+    const own = those.filter(({ name, cells }) => name === cells[0]!.name);
+    const names = own.map(({ name, cells }) =>
+      cells[0]!.ood ? `${name} on ${cells[0]!.ood}` : name,
+    );
+    if (own.length < those.length)
+      names.push(`${those.length - own.length} of the built-in shifts`);
+    return [word, names.join(', ') || 'nothing'];
+  });
 }

@@ -25,7 +25,12 @@ export { classResults, confidentMistakes, curvesOf, groupResults } from './analy
 export { listAuditEvents } from './audit/events.ts';
 export { verifyLog, verifyObjects } from './audit/verify.ts';
 export { CardFormat, modelCard } from './cards/card.ts';
-export { compareVersions, type Comparison, type ComparisonEntry } from './comparisons/compare.ts';
+export {
+  compareVersions,
+  type Comparison,
+  type ComparisonEntry,
+  type ComparisonRow,
+} from './comparisons/compare.ts';
 export { evaluateForComparison } from './comparisons/missing.ts';
 export { addDataset } from './datasets/add.ts';
 export { cellsOfRows, readDatasetFile } from './datasets/rows.ts';

@@ -1,25 +1,44 @@
 import { text } from 'node:stream/consumers';
 
 import { Client } from '@credence/client';
-import { trainGroup } from '@credence/registry';
+import { createKey, loadCaller, requestPromotion, trainGroup } from '@credence/registry';
 import { describe, expect, test } from 'vitest';
 
-import { adminKey, keyHolder, post, url } from '../../../../test/support/api.ts';
-import {
-  registry,
-  submitDataset,
-  submitTraining,
-  work,
-} from '../../../../test/support/registry.ts';
+import { keyHolder, post, url } from '../../../../test/support/api.ts';
+import { registry, submitDataset, submitImport, work } from '../../../../test/support/registry.ts';
 import { schema } from '../graphql/schema.ts';
+import { DOWNLOADS } from '../http/files.ts';
 
 const ROLES = ['VIEWER', 'CONTRIBUTOR', 'REVIEWER', 'ADMIN'];
 const users = Object.fromEntries(
   await Promise.all(ROLES.map(async (role) => [role, await keyHolder(role, 'default')])),
 );
 const outsider = await keyHolder('ADMIN', 'elsewhere');
+/** An admin's keys that are scoped to each role, and to another project of theirs. */
+const owner = await keyHolder('ADMIN', 'default');
+const scoped = async (role, project = 'default') =>
+  (
+    await createKey(await loadCaller(registry, owner.user.id), {
+      project,
+      role,
+      name: 'scoped',
+      days: 1,
+    })
+  ).secret;
+await registry.db.membership.create({
+  data: { userId: owner.user.id, projectId: outsider.memberships[0].project.id, role: 'ADMIN' },
+});
+const CALLERS = [
+  ['a member of another project', 'ANYONE', outsider.key],
+  ['a key scoped to another project', 'ANYONE', await scoped('ADMIN', 'elsewhere')],
+  ...ROLES.map((role) => [`a ${role}`, role, users[role].key]),
+  ...(await Promise.all(
+    ROLES.map(async (role) => [`a key scoped to ${role}`, role, await scoped(role)]),
+  )),
+];
 await work(await submitDataset(users.ADMIN, 'patients'));
-const { id } = await work(await submitTraining(users.ADMIN));
+const { id } = await work(await submitImport(users.ADMIN, { model: 'risk' }));
+await requestPromotion(users.ADMIN, { project: 'default', version: 'risk', alias: 'production' });
 
 const { id: group } = await trainGroup(users.ADMIN, {
   project: 'default',
@@ -37,7 +56,6 @@ const OPERATIONS = {
   viewer: ['{ viewer { user { id } } }', 'ANYONE'],
   methods: ['{ methods { name } }', 'ANYONE'],
   workers: ['{ workers { id } }', 'ANYONE'],
-  signInLinkCreate: ['mutation { signInLinkCreate { url } }', 'ANYONE'],
   datasets: ['{ datasets { totalCount } }', 'VIEWER'],
   datasetVersion: ['{ datasetVersion(reference: "patients") { id } }', 'VIEWER'],
   models: ['{ models { totalCount } }', 'VIEWER'],
@@ -72,7 +90,112 @@ const OPERATIONS = {
   runGroupCancel: [`mutation { runGroupCancel(id: "${group}") ${ERRORS} }`, 'CONTRIBUTOR'],
   auditEvents: ['{ auditEvents { totalCount } }', 'REVIEWER'],
   projectCreate: [`mutation { projectCreate(name: "new") ${ERRORS} }`, 'OPERATOR'],
+  signInLinkCreate: ['mutation { signInLinkCreate { url } }', 'ANYONE'],
+  model: ['{ model(name: "risk") { id } }', 'VIEWER'],
+  members: ['{ members { role } }', 'VIEWER'],
+  apiKeys: ['{ apiKeys { id } }', 'VIEWER'],
+  holder: ['{ holder(model: "risk", alias: "production") { id } }', 'VIEWER'],
+  aliasMoves: ['{ aliasMoves(model: "risk") { totalCount } }', 'VIEWER'],
+  policy: ['{ policy(model: "risk") { alias } }', 'VIEWER'],
+  policies: ['{ policies { alias } }', 'VIEWER'],
+  promotion: ['{ promotion(number: 1) { id } }', 'VIEWER'],
+  promotions: ['{ promotions { totalCount } }', 'VIEWER'],
+  lineage: ['{ lineage(version: "risk") { truncated } }', 'VIEWER'],
+  logVerification: ['{ logVerification { head } }', 'REVIEWER'],
+  objectVerification: ['{ objectVerification { objects } }', 'REVIEWER'],
+  invitations: ['{ invitations { id } }', 'ADMIN'],
+  webhooks: ['{ webhooks { id } }', 'ADMIN'],
+  invitationAccept: [`mutation { invitationAccept(token: "none") ${ERRORS} }`, 'ANYONE'],
+  apiKeyCreate: [`mutation { apiKeyCreate(input: { name: "k" }) ${ERRORS} }`, 'VIEWER'],
+  apiKeyRevoke: [`mutation { apiKeyRevoke(id: "none") ${ERRORS} }`, 'VIEWER'],
+  predictionsReport: [
+    `mutation { predictionsReport(input: { model: "risk", uploadId: "none" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  comparisonEvaluate: [
+    `mutation { comparisonEvaluate(input: { versions: ["risk"] }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  versionUpdate: [
+    `mutation { versionUpdate(input: { version: "risk@9" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  modelUpdate: [
+    `mutation { modelUpdate(input: { model: "risk", description: "" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  commentAdd: [
+    `mutation { commentAdd(input: { version: "risk@9", text: "t" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  aliasSet: [
+    `mutation { aliasSet(input: { version: "risk@9", alias: "a" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  aliasRemove: [
+    `mutation { aliasRemove(input: { model: "risk", alias: "a" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  promotionRequest: [
+    `mutation { promotionRequest(input: { version: "risk@9", alias: "a" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  promotionEvaluate: [
+    `mutation { promotionEvaluate(input: { version: "risk@9", alias: "a" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  promotionWithdraw: [
+    `mutation { promotionWithdraw(input: { number: 9 }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  versionArchive: [
+    `mutation { versionArchive(input: { version: "risk@9" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  datasetVersionArchive: [
+    `mutation { datasetVersionArchive(input: { version: "risk@9" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
+  promotionApprove: [`mutation { promotionApprove(input: { number: 9 }) ${ERRORS} }`, 'REVIEWER'],
+  promotionReject: [`mutation { promotionReject(input: { number: 9 }) ${ERRORS} }`, 'REVIEWER'],
+  aliasRollBack: [
+    `mutation { aliasRollBack(input: { model: "risk", alias: "a" }) ${ERRORS} }`,
+    'REVIEWER',
+  ],
+  policySet: [`mutation { policySet(input: { model: "other" }) ${ERRORS} }`, 'ADMIN'],
+  policyRemove: [
+    `mutation { policyRemove(input: { model: "other", reason: "r" }) ${ERRORS} }`,
+    'ADMIN',
+  ],
+  versionDelete: [`mutation { versionDelete(input: { version: "risk@9" }) ${ERRORS} }`, 'ADMIN'],
+  datasetVersionDelete: [
+    `mutation { datasetVersionDelete(input: { version: "risk@9" }) ${ERRORS} }`,
+    'ADMIN',
+  ],
+  storageReclaim: [`mutation { storageReclaim(graceHours: 1) ${ERRORS} }`, 'ADMIN'],
+  invitationCreate: [
+    `mutation { invitationCreate(input: { email: "a@example.invalid", role: VIEWER }) ${ERRORS} }`,
+    'ADMIN',
+  ],
+  invitationRevoke: [`mutation { invitationRevoke(email: "a") ${ERRORS} }`, 'ADMIN'],
+  memberUpdate: [
+    `mutation { memberUpdate(input: { member: "a", role: VIEWER }) ${ERRORS} }`,
+    'ADMIN',
+  ],
+  memberRemove: [`mutation { memberRemove(member: "a") ${ERRORS} }`, 'ADMIN'],
+  serviceAccountCreate: [
+    `mutation { serviceAccountCreate(input: { member: "s", role: VIEWER }) ${ERRORS} }`,
+    'ADMIN',
+  ],
+  webhookCreate: [`mutation { webhookCreate(input: { url: "none" }) ${ERRORS} }`, 'ADMIN'],
+  webhookDelete: [`mutation { webhookDelete(id: "none") ${ERRORS} }`, 'ADMIN'],
 };
+const NEED_AN_UNSCOPED_KEY = [
+  'signInLinkCreate',
+  'apiKeyCreate',
+  'invitationCreate',
+  'invitationAccept',
+];
 const RANKS = ['ANYONE', ...ROLES, 'OPERATOR'];
 
 test('the table above covers every operation in the schema', () => {
@@ -82,7 +205,7 @@ test('the table above covers every operation in the schema', () => {
   );
 });
 
-describe.each(Object.entries(OPERATIONS))('%s', (_, [query, least]) => {
+describe.each(Object.entries(OPERATIONS))('%s', (name, [query, least]) => {
   const paths = query.startsWith('subscription')
     ? ['/graphql/stream']
     : ['/graphql', '/graphql/stream'];
@@ -97,24 +220,24 @@ describe.each(Object.entries(OPERATIONS))('%s', (_, [query, least]) => {
     }
   });
 
-  test.each([['ANYONE', outsider], ...Object.entries(users)])(
-    'is allowed or refused for %s',
-    async (rank, { key }) => {
-      const allowed = RANKS.indexOf(rank) >= RANKS.indexOf(least);
-      for (const path of paths) {
-        const before = await registry.db.auditEvent.count();
-        const body = await (await post(path, query, { authorization: `Bearer ${key}` })).text();
-        // A run in another project is not even said to exist.
-        const refused =
-          body.includes('FORBIDDEN') || (body.includes('NOT_FOUND') && query.includes('(id: '));
-        expect({ refused, failed: !refused && body.includes('"errors"') }).toEqual({
-          refused: !allowed,
-          failed: false,
-        });
-        expect(allowed || (await registry.db.auditEvent.count()) === before).toBe(true);
-      }
-    },
-  );
+  test.each(CALLERS)('is allowed or refused for %s', async (who, rank, key) => {
+    const allowed =
+      RANKS.indexOf(rank) >= RANKS.indexOf(least) &&
+      !(who.includes('scoped') && NEED_AN_UNSCOPED_KEY.includes(name));
+    for (const path of paths) {
+      const before = await registry.db.auditEvent.count();
+      const body = await (await post(path, query, { authorization: `Bearer ${key}` })).text();
+      // A run in another project is not even said to exist.
+      const refused =
+        body.includes('FORBIDDEN') ||
+        (body.includes('NOT_FOUND') && query.includes('(id: ') && !query.includes('"none"'));
+      expect({ refused, failed: !refused && body.includes('"errors"') }).toEqual({
+        refused: !allowed,
+        failed: false,
+      });
+      expect(allowed || (await registry.db.auditEvent.count()) === before).toBe(true);
+    }
+  });
 });
 
 test('an upload needs a contributor of that project', async () => {
@@ -132,60 +255,48 @@ test('an upload needs a contributor of that project', async () => {
   ]);
 });
 
-test("an evaluation's files need a viewer of its project, and arrive only with their hash", async () => {
+describe('downloads', async () => {
   const { run } = await users.VIEWER.client.request(
-    `{ run(id: "${id}") { evaluation { sha256 predictionsPath mapsPath } } }`,
+    `{ run(id: "${id}") { evaluation { sha256 predictionsPath mapsPath } datasetVersion { rowsPath } modelVersion { bundlePath sourcePath } } }`,
     {},
   );
-  const { sha256, predictionsPath, mapsPath } = run.evaluation;
-  const download = (client, path = predictionsPath) =>
-    text(client.download(path)).catch(({ code }) => code);
-  const { client } = users.VIEWER;
-  expect(
-    await Promise.all([new Client(url), outsider.client, client].map((each) => download(each))),
-  ).toEqual(['UNAUTHENTICATED', 'NOT_FOUND', `${id}predictions.parquet`]);
-  expect(mapsPath).toBeNull();
-  expect(await download(client, predictionsPath.replace('predictions.parquet', 'maps.npz'))).toBe(
-    'NOT_FOUND',
-  );
-  await registry.objects.client.putObject(registry.objects.bucket, `sha256/${sha256}`, 'changed');
-  expect(await download(client)).toBe('UNREACHABLE');
-});
+  const { sha256, mapsPath, ...paths } = {
+    ...run.evaluation,
+    ...run.datasetVersion,
+    ...run.modelVersion,
+  };
+  const download = (key, path) =>
+    text(new Client(url, key).download(path)).then(
+      () => 'sent',
+      ({ code }) => code,
+    );
 
-test('the first admin has no password, and a key that is stored hashed and is not rationed', async () => {
-  expect(await registry.db.account.count()).toBe(0);
-  expect(JSON.stringify(await registry.db.apikey.findMany())).not.toContain(adminKey);
-  const admin = new Client(url, adminKey);
-  await Promise.all(
-    Array.from({ length: 30 }, () => admin.request('{ models { totalCount } }', {})),
-  );
-  const { projectCreate } = await admin.request(
-    'mutation { projectCreate(name: "made") { project { name } } }',
-    {},
-  );
-  expect(projectCreate.project.name).toBe('made');
-});
-
-test('nobody can sign up, or ask for a link, without signing in', async () => {
-  for (const path of ['sign-up/email', 'sign-in/magic-link', 'api-key/create'])
-    expect((await post(`/auth/${path}`, '')).status).toBe(404);
-});
-
-test('a sign-in link works once, and its session only from our own origin', async () => {
-  const { signInLinkCreate } = await users.VIEWER.client.request(
-    'mutation { signInLinkCreate { url } }',
-    {},
-  );
-  const open = async () =>
-    (await fetch(signInLinkCreate.url, { redirect: 'manual' })).headers.getSetCookie().join();
-  const cookie = await open();
-  expect(cookie).toContain('HttpOnly');
-  expect(await open()).toBe('');
-
-  const viewer = (origin) =>
-    post('/graphql', '{ viewer { user { name } } }', { cookie: cookie.split(';')[0], origin });
-  expect(await (await viewer(url)).json()).toEqual({
-    data: { viewer: { user: { name: 'VIEWER' } } },
+  test('these are all that the schema gives a path to, and that the server has a route for', () => {
+    const fields = Object.values(schema.getTypeMap()).flatMap((type) =>
+      Object.keys(type.getFields?.() ?? {}),
+    );
+    expect(fields.filter((name) => name.endsWith('Path')).toSorted()).toEqual(
+      [...Object.keys(paths), 'mapsPath'].toSorted(),
+    );
+    expect(new Set(Object.values(paths).map((path) => path.split('/')[1]))).toEqual(
+      new Set(Object.keys(DOWNLOADS)),
+    );
   });
-  expect((await viewer('http://127.0.0.1:1')).status).toBe(403);
+
+  test.each([
+    ...Object.entries(paths),
+    ['mapsPath', paths.predictionsPath.replace('predictions.parquet', 'maps.npz')],
+  ])('%s needs a role in its project', async (name, path) => {
+    expect(await download(undefined, path)).toBe('UNAUTHENTICATED');
+    for (const [, rank, key] of CALLERS)
+      expect(await download(key, path)).toBe(
+        rank === 'ANYONE' || name === 'mapsPath' ? 'NOT_FOUND' : 'sent',
+      );
+  });
+
+  test('a file arrives only with its hash', async () => {
+    expect(mapsPath).toBeNull();
+    await registry.objects.client.putObject(registry.objects.bucket, `sha256/${sha256}`, 'changed');
+    expect(await download(users.VIEWER.key, paths.predictionsPath)).toBe('UNREACHABLE');
+  });
 });

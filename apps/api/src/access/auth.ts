@@ -54,9 +54,16 @@ export async function createAuth(registry: Registry, settings: ApiSettings): Pro
       user: {
         create: {
           async before({ email, emailVerified }) {
-            if (!emailVerified) throw new APIError('FORBIDDEN', { message: 'email_not_verified' });
+            if (!emailVerified)
+              throw new APIError('FORBIDDEN', {
+                code: 'email_not_verified',
+                message: 'The address is not verified.',
+              });
             if ((await invitationsOf(registry, email)).length === 0)
-              throw new APIError('FORBIDDEN', { message: 'not_invited' });
+              throw new APIError('FORBIDDEN', {
+                code: 'not_invited',
+                message: 'The address has no invitation.',
+              });
           },
         },
       },

@@ -1,5 +1,10 @@
 import type { Task } from '@credence/contracts';
-import { EvaluatedSplit, type ComparisonEntry as Entry, type Evidence } from '@credence/registry';
+import {
+  EvaluatedSplit,
+  type ComparisonEntry as Entry,
+  type ComparisonRow as AlignedRow,
+  type Evidence,
+} from '@credence/registry';
 import { GraphQLJSON } from 'graphql-scalars';
 import { Field, Float, InputType, Int, ObjectType, registerEnumType, Root } from 'type-graphql';
 
@@ -54,8 +59,8 @@ class ComparisonEntry {
   @Has(() => Evaluation, 'Its newest on these rows.') evaluation!: Evaluation;
 
   @Has(() => Analysis, 'Curves, breakdowns, mistakes and abstention.')
-  analysis(@Root() entry: Entry): Evidence {
-    return entry;
+  analysis(@Root() { manifest, evaluations }: Entry): Evidence {
+    return { manifest, evaluations };
   }
 
   @Field(() => Disagreements, {
@@ -67,7 +72,7 @@ class ComparisonEntry {
     @Root() entry: Entry,
     @Takes('first', () => Int, 'At most 1,000.', 10) first: number,
   ): Promise<object> | null {
-    return entry.disagreements(first);
+    return entry.findDisagreements(first);
   }
 }
 
@@ -85,7 +90,9 @@ class ComparisonRow {
     nullable: 'items',
     description: 'One for each entry, and null for the baseline.',
   })
-  differences!: object[];
+  differences(@Root() row: AlignedRow): Promise<(object | null)[]> {
+    return row.findDifferences();
+  }
   @Has(() => [Spread], 'One for each of `seedGroups`.') spreads!: Spread[];
 }
 

@@ -1,4 +1,5 @@
 import { Attempt } from '@credence/registry';
+import { getIntrospectionQuery } from 'graphql';
 import { expect, test, vi } from 'vitest';
 
 import { keyHolder, post } from '../../../../test/support/api.ts';
@@ -23,8 +24,8 @@ test('the number of SQL queries does not grow with the number of rows', async ()
   registry.db.$on('query', () => queries++);
   const count = async () => {
     queries = 0;
-    await ask(`{ models { totalCount nodes { versions { totalCount nodes {
-      reference createdBy { name } trainedOn { reference dataset { versions { totalCount } } }
+    await ask(`{ models(first: 20) { totalCount nodes { versions(first: 20) { totalCount nodes {
+      aliases tags { key } comments { text } promotions { number } reference createdBy { name } trainedOn { reference dataset { versions { totalCount } } }
       run { history { loss } evaluation { id } } evaluations { metrics { value } oodSets { reference } }
     } } } } }`);
     return queries;
@@ -124,4 +125,42 @@ test('a size past 32 bits is reported exactly', async () => {
   expect(await ask('{ datasetVersion(reference: "patients") { bytes } }')).toEqual({
     datasetVersion: { bytes: 2 ** 31 + 1 },
   });
+});
+
+const nested = (times) =>
+  `{ modelVersion(reference: "a") { ${'base { '.repeat(times)}id${' }'.repeat(times)} } }`;
+const doubling = Array.from(
+  { length: 60 },
+  (_, i) => `fragment f${i} on Query { ...f${i + 1} ...f${i + 1} }`,
+).join(' ');
+
+test.each([
+  [nested(14), 'is 16 fields deep'],
+  ['{ models(first: 1000) { nodes { versions(first: 1000) { nodes { id } } } } }', 'could cost'],
+  [
+    'query ($n: Int! = 1000) { models(first: $n) { edges { node { versions(first: $n) { nodes { id } } } } } }',
+    'could cost',
+  ],
+  ['{ modelVersions(first: 200) { nodes { card } } }', 'could cost'],
+  [`{ ...f0 } ${doubling} fragment f60 on Query { __typename }`, 'fragment reuse'],
+  [`{ ${'__typename '.repeat(6000)} }`, 'tokens'],
+])('a query past a limit is refused, on both routes (%#)', async (query, message) => {
+  for (const path of ['/graphql', '/graphql/stream']) {
+    const body = await (await post(path, query, { authorization: `Bearer ${user.key}` })).text();
+    expect(JSON.parse(body)).toEqual({
+      errors: [
+        expect.objectContaining({
+          message: expect.stringContaining(message),
+          extensions: { code: 'BAD_INPUT' },
+        }),
+      ],
+    });
+  }
+});
+
+test('a query at the limits is answered, and so is introspection', async () => {
+  const wide =
+    '{ modelVersions(first: 1000) { nodes { reference evaluations { metrics { name score ood value low high } } } } }';
+  for (const query of [nested(13), wide, getIntrospectionQuery()])
+    await expect(ask(query)).resolves.toBeDefined();
 });

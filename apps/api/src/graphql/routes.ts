@@ -10,6 +10,7 @@ import { LIMITS } from '@credence/contracts';
 import type { Registry } from '@credence/registry';
 import { json, Router } from 'express';
 import { GraphQLError, parse, validate, type ExecutionResult } from 'graphql';
+import type { RequestParams } from 'graphql-sse';
 import { createHandler } from 'graphql-sse/lib/use/express';
 
 import type { Auth } from '../access/auth.ts';
@@ -20,6 +21,20 @@ import { excessOf } from './limits.ts';
 import { schema } from './schema.ts';
 
 const PARSING = { maxTokens: LIMITS.queryTokens };
+
+/** For the stream, which would parse and run a query of any size. */
+function faultOf({ query, operationName, variables }: RequestParams): GraphQLError | undefined {
+  try {
+    const document = parse(query, PARSING);
+    return (
+      validate(schema, document)[0] ??
+      excessOf({ schema, document, operationName, variableValues: variables })
+    );
+  } catch (error) {
+    if (error instanceof GraphQLError) return error;
+    throw error;
+  }
+}
 
 /** Queries and mutations at `/`, and subscriptions as server-sent events at `/stream`. */
 export async function graphqlRoutes({ report }: Registry, auth: Auth): Promise<Router> {
@@ -55,16 +70,15 @@ export async function graphqlRoutes({ report }: Registry, auth: Auth): Promise<R
   const stream = createHandler({
     schema,
     context: ({ raw }) => ({ ...createContext(callerOf(raw), auth) }),
-    onSubscribe(_request, { query, operationName, variables }) {
-      try {
-        const document = parse(query, PARSING);
-        const [error = excessOf({ schema, document, operationName, variableValues: variables })] =
-          validate(schema, document);
-        return error && { errors: [error] };
-      } catch (error) {
-        if (error instanceof GraphQLError) return { errors: [error] };
-        throw error;
-      }
+    onSubscribe(_request, params) {
+      const error = faultOf(params);
+      if (!error) return undefined;
+      const init = {
+        status: 400,
+        statusText: 'Bad Request',
+        headers: { 'content-type': 'application/json' },
+      };
+      return [JSON.stringify({ errors: [formatError(error, report)] }), init];
     },
     onNext: (_context, _request, result) =>
       ({

@@ -31,7 +31,7 @@ const MEMBER = "an email address, or a service account's name";
 function printMember(
   options: { json?: true },
   { member }: MemberChangedFragment,
-  state = 'is now',
+  state = 'has the role',
 ): void {
   const { user, role } = member!;
   print(
@@ -154,7 +154,7 @@ const remove = inProject(
     printMember(
       options,
       await connect().mutate(MemberRemoveDocument, { project: options.project, member }),
-      'is no longer',
+      'no longer has the role',
     );
   });
 

@@ -1,4 +1,4 @@
-import { VERDICT_WORDS, verdictsOn, type ComparisonQuery } from '@credence/client';
+import { verdictsOn, type ComparisonQuery } from '@credence/client';
 import { plural } from '@credence/contracts';
 
 import type { Cells } from '../samples.ts';
@@ -33,11 +33,9 @@ function entryText(comparison: Comparison, entry: number, cells: Map<string, Cel
   if (!disagreements) return '';
   const baseline = comparison.baseline.version.reference;
   const { rows, better, worse, samples } = disagreements;
-  const verdicts = verdictsOn(comparison, entry).map(({ verdict, metrics }) => [
-    `  ${VERDICT_WORDS[verdict]}`,
-    verdict === 'NOT_DISTINGUISHABLE'
-      ? plural(metrics.length, 'metric')
-      : metrics.join(', ') || 'nothing',
+  const verdicts = verdictsOn(comparison, entry).map(([verdict, metrics]) => [
+    `  ${verdict}`,
+    metrics,
   ]);
   const pairs = samples.map((pair) => [
     `    ${pair.version.id}`,

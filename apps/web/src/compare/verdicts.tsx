@@ -1,4 +1,4 @@
-import { VERDICT_WORDS, verdictsOn, type ComparisonTableFragment } from '@credence/client';
+import { verdictsOn, type ComparisonTableFragment } from '@credence/client';
 import type { ReactNode } from 'react';
 
 export function Verdicts({ comparison }: { comparison: ComparisonTableFragment }): ReactNode {
@@ -11,14 +11,10 @@ export function Verdicts({ comparison }: { comparison: ComparisonTableFragment }
             {reference} against {baseline}
           </h2>
           <dl className="mt-2 grid gap-x-4 gap-y-1 sm:grid-cols-[max-content_1fr]">
-            {verdictsOn(comparison, i).map(({ verdict, metrics }) => (
+            {verdictsOn(comparison, i).map(([verdict, metrics]) => (
               <div key={verdict} className="contents">
-                <dt className="font-medium first-letter:uppercase">{VERDICT_WORDS[verdict]}</dt>
-                <dd className="text-muted">
-                  {verdict === 'NOT_DISTINGUISHABLE'
-                    ? `${metrics.length} metrics`
-                    : metrics.join(', ') || 'Nothing'}
-                </dd>
+                <dt className="font-medium first-letter:uppercase">{verdict}</dt>
+                <dd className="text-muted">{metrics}</dd>
               </div>
             ))}
           </dl>

@@ -33,10 +33,13 @@ export async function callerOfKey(registry: Registry, secret: string): Promise<C
 }
 
 /** For a long stream, whose caller may lose a role or a key meanwhile. */
-export async function reloadCaller({ registry, user, key }: Caller): Promise<Caller> {
-  if (key && (await registry.db.apiKey.count({ where: { id: key.id, ...unexpired() } })) === 0)
-    throw forbidden('The key has expired, or has been revoked.');
-  return (await loadCaller(registry, user.id, key))!;
+export async function mayStillRead(
+  { registry, user, key }: Caller,
+  projectId: string,
+): Promise<boolean> {
+  const { db } = registry;
+  if (key && (await db.apiKey.count({ where: { id: key.id, ...unexpired() } })) === 0) return false;
+  return (await db.membership.count({ where: { userId: user.id, projectId } })) > 0;
 }
 
 export interface KeyRequest {

@@ -53,7 +53,10 @@ async function partsOf(
       `${pastLimit('The number of groups', LIMITS.groups, 'groups').message} Name a column with fewer values, with --by.`,
     );
   return [...parts]
-    .toSorted(([a], [b]) => (a ?? '').localeCompare(b ?? '', 'en', { numeric: true }))
+    .toSorted(
+      ([a], [b]) =>
+        Number(a) - Number(b) || (a ?? '').localeCompare(b ?? '', 'en', { numeric: true }),
+    )
     .map(([name, rows]) => {
       const part = subset(familiar, rows);
       // Within one group, its rows are all that there is to draw from.

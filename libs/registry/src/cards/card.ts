@@ -1,5 +1,4 @@
 import {
-  formatInterval,
   formatValue,
   gateResult,
   manifest as manifestSchema,
@@ -150,7 +149,7 @@ async function evaluations(
             name,
             better === 'target' ? 'near its target' : better,
             formatValue(cell!.value),
-            cell!.reason ?? formatInterval(cell!),
+            cell!.reason ?? `${formatValue(cell!.low)} to ${formatValue(cell!.high)}`,
           ]),
         ),
     );

@@ -36,12 +36,12 @@ export interface ComparisonEntry extends MeasuredEvidence {
   curves: Curves;
   depths: Depth[];
   /** With the baseline, for which it is null. */
-  disagreements: (first: number) => Promise<Disagreements> | null;
+  findDisagreements: (first: number) => Promise<Disagreements> | null;
 }
 
 export interface ComparisonRow extends AlignedRow {
   /** One for each entry, and null for the baseline. Only callers who want them pay for them. */
-  differences: () => Promise<(Paired | null)[]>;
+  findDifferences: () => Promise<(Paired | null)[]>;
   /** One for each group of seeds. */
   spreads: Spread[];
 }
@@ -77,7 +77,7 @@ export async function compareVersions(
   }
   const entries = versions.map((version, i): ComparisonEntry => ({
     ...entryOf(version, common[i]!),
-    disagreements: (first) =>
+    findDisagreements: (first) =>
       i === baseline
         ? null
         : disagreementsOf(caller.registry, entries[i]!, entries[baseline]!, first),
@@ -90,7 +90,7 @@ export async function compareVersions(
   let paired: ReturnType<typeof pairRows> | undefined;
   const complete = (row: AlignedRow): ComparisonRow => ({
     ...row,
-    async differences() {
+    async findDifferences() {
       paired ??= pairRows(
         caller.registry,
         entries,
@@ -119,7 +119,7 @@ export async function compareVersions(
 function entryOf(
   version: NamedModelVersion,
   evaluations: Measured[],
-): Omit<ComparisonEntry, 'disagreements'> {
+): Omit<ComparisonEntry, 'findDisagreements'> {
   const drawn = evaluations.map((each) => curves.parse(each.curves));
   return {
     ...evidenceOf(version, evaluations),

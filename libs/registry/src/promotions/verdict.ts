@@ -1,6 +1,7 @@
 import {
   formatPercent,
   formatValue,
+  plural,
   type Gate,
   type GateResult,
   type PolicyRules,
@@ -47,7 +48,7 @@ export async function applyRules(
       : {
           rule,
           passed: true,
-          finding: version.selfReported ? 'The evidence is self-reported.' : 'It is.',
+          finding: `${version.selfReported ? 'It reports' : 'It was measured on'} ${plural(candidate.evaluation.rows, 'row')}.`,
         },
   ];
   const holder = holding && (await admissible(registry, rules, holding));

@@ -1,7 +1,7 @@
 import { conflict, quote } from '@credence/contracts';
 
 import { authorizeFound, type Caller, type Right } from '../access/caller.ts';
-import { reloadCaller } from '../access/keys.ts';
+import { mayStillRead } from '../access/keys.ts';
 import { changeAs, type Change } from '../audit/change.ts';
 import type { Run, RunStatus } from '../generated/client.ts';
 
@@ -51,7 +51,8 @@ export async function* watchRun(caller: Caller, id: string): AsyncGenerator<Run>
     const timer = setTimeout(resolve, WATCH_POLL_MS).unref();
     changes.once(id, resolve);
     try {
-      const run = await getRun(await reloadCaller(caller), id);
+      const run = await getRun(caller, id);
+      if (!(await mayStillRead(caller, run.projectId))) return;
       yield run;
       if (run.finishedAt) return;
       await changed;
