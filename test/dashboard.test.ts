@@ -41,7 +41,9 @@ test("the demo's link opens the dashboard signed in, where versions can be picke
     .getByRole('row', { name: /^OOD AUROC/ })
     .getByRole('cell')
     .allTextContents();
-  expect(cells).toEqual(
+  expect(cells[1]).toMatch(/\]\+?-?0\.\d+ \[.*\]/);
+  await page.getByRole('heading', { name: 'demo@1 against demo@2' }).waitFor();
+  expect(cells.map((cell) => cell.slice(0, cell.indexOf(']') + 1))).toEqual(
     expected.map(
       ({ value, low, high }) => `${value.toFixed(4)}[${low.toFixed(4)}, ${high.toFixed(4)}]`,
     ),
@@ -57,6 +59,22 @@ test("the demo's link opens the dashboard signed in, where versions can be picke
 
   await page.getByRole('button', { name: 'Sign out' }).click();
   await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+
+  const [email, password] = ['invited@example.invalid', 'a long enough password'];
+  await page.goto((await box.json('user', 'invite', email)).url);
+  await page.getByLabel('Your name').fill('Invited');
+  await page.getByLabel('A password').fill(password);
+  await page.getByRole('button', { name: 'Make my account' }).click();
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  await page.getByLabel('Email').fill(email);
+  for (const [tried, outcome] of [
+    ['wrong', page.getByText('Invalid email or password')],
+    [password, page.getByLabel('Compare demo@1')],
+  ]) {
+    await page.getByLabel('Password').fill(tried);
+    await page.getByRole('button', { name: 'Sign in' }).click();
+    await outcome.waitFor();
+  }
 
   await box.stop();
   expect((await box.start('--demo')).output).not.toContain('Demo:');

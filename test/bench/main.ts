@@ -2,6 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 
+import { benchComparison, benchIntervals } from './comparison.ts';
 import { benchCost } from './cost.ts';
 import { benchCupid, benchFundus, benchRegression } from './cupid.ts';
 import { benchImports } from './imports.ts';
@@ -23,6 +24,8 @@ const CASES = {
   regression: benchRegression,
   upscaling: benchUpscaling,
   'cupid-cost': benchCost,
+  comparison: benchComparison,
+  intervals: benchIntervals,
   tables: benchTables,
   images: benchImages,
 };

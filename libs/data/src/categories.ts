@@ -31,6 +31,16 @@ export function countValues(values: (string | null)[]): Map<string, number> {
   return counts;
 }
 
+/** Gives each text the commonest spelling of its category. */
+export function spelledAlike(texts: (string | null)[]): (string | null)[] {
+  const names = new Map(
+    joinSpellings(countValues(texts)).flatMap(({ name, spellings }) =>
+      spellings.map((each) => [each, name]),
+    ),
+  );
+  return texts.map((text) => text && names.get(text)!);
+}
+
 const numberOf = (cell: string | number): number =>
   /^(true|false)$/i.test(String(cell)) ? Number(/^t/i.test(String(cell))) : Number(cell);
 

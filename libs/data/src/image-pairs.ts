@@ -7,11 +7,11 @@ import {
 } from '@credence/contracts';
 
 import { resizeBicubic } from './bicubic.ts';
+import { textAt } from './cells.ts';
 import type { Database } from './database.ts';
 import { convert, openPixels } from './images.ts';
 import type { Preprocessing } from './preprocessing.ts';
 import { readRows } from './rows.ts';
-import { textAt } from './scan.ts';
 import type { Pixels } from './sources/images/pixels.ts';
 
 /** Both are [height, width, channels], with values in [0, 1]. */

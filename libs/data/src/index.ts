@@ -3,7 +3,8 @@ export { openDatabase, type Database } from './database.ts';
 export { readImagePairs, type ImagePair } from './image-pairs.ts';
 export { createNpz, type NpzWriter } from './npz.ts';
 export { countFittedImages, countFittedRows } from './overlap.ts';
-export { probabilityColumns, writePredictions, type PredictedSet } from './predictions.ts';
+export { probabilityColumns, writePredictions } from './predictions.ts';
+export type { PredictedSet } from './predicted.ts';
 export { heatMapUrl, mapUrl, pictureUrl } from './pictures.ts';
 export {
   inputShapeOf,
@@ -25,6 +26,6 @@ export {
   type Reading,
   type Samples,
 } from './samples.ts';
-export { textAt } from './scan.ts';
+export { textAt } from './cells.ts';
 export { perturbColumns } from './shifts/perturbation.ts';
 export { shiftedCopies } from './shifts/shifts.ts';

@@ -1,13 +1,6 @@
-import { identifier, literal, stored, type Database } from './database.ts';
-import { everyRow, gatherColumns, isMissing, type ColumnValues } from './scan.ts';
-
-export interface PredictedSet {
-  /** The name of the OOD set, or null for the evaluated rows. */
-  ood: string | null;
-  keys: string[];
-  /** The first set names the file's columns. One that a set lacks is null in its rows. */
-  columns: Record<string, ColumnValues | undefined>;
-}
+import { isMissing } from './cells.ts';
+import { identifier, literal, type Database } from './database.ts';
+import type { PredictedSet } from './predicted.ts';
 
 /** Writes an evaluation's file: Parquet with `id`, `ood`, and the sets' columns. */
 export async function writePredictions(
@@ -44,37 +37,6 @@ export async function writePredictions(
     COPY predictions TO ${literal(path)}
     (FORMAT parquet, KV_METADATA {credence_format: '1', classes: ${literal(JSON.stringify(classes))}})
   `);
-}
-
-/** Reads such a file: the evaluated rows, then each OOD set. Rows are in the order of their keys. */
-export async function readPredictions(db: Database, path: string): Promise<PredictedSet[]> {
-  const described = await db.query<{ column_name: string; column_type: string }>(
-    `DESCRIBE SELECT * EXCLUDE (ood, file_row_number) FROM ${stored(path)}`,
-  );
-  const names = described.map(({ column_name }) => column_name);
-  const typed = described.map(({ column_type }, position) => ({
-    position,
-    type: column_type === 'DOUBLE' ? ('number' as const) : ('text' as const),
-  }));
-  const counts = await db.query<{ ood: string | null; rows: number }>(
-    `SELECT ood, count(*)::INTEGER AS rows FROM ${stored(path)} GROUP BY ood ORDER BY ood NULLS FIRST`,
-  );
-  const total = counts.reduce((sum, { rows }) => sum + rows, 0);
-  const [keys, ...columns] = await gatherColumns(
-    db,
-    `(SELECT ${names.map((name, i) => `${identifier(name)} AS c${i}`).join()} FROM ${stored(path)} ORDER BY ood NULLS FIRST, id)`,
-    typed,
-    everyRow(total),
-  );
-  let end = 0;
-  return counts.map(({ ood, rows }) => {
-    const start = (end += rows) - rows;
-    return {
-      ood,
-      keys: keys!.slice(start, end) as string[],
-      columns: Object.fromEntries(columns.map((all, i) => [names[i + 1], all.slice(start, end)])),
-    };
-  });
 }
 
 /**

@@ -2,7 +2,7 @@ import type { Column, FloatArray } from '@credence/contracts';
 import { z } from 'zod';
 
 import { categoryFinder, countValues, joinSpellings } from './categories.ts';
-import { isMissing, type ColumnValues } from './scan.ts';
+import { isMissing, type ColumnValues } from './cells.ts';
 
 /** A text column's commonest values get an input each. */
 const MOST_CATEGORIES = 100;

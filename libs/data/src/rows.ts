@@ -1,8 +1,9 @@
 import { SPLITS, type Split, type StoredTable } from '@credence/contracts';
 
+import { textAt, textsOf, type ColumnValues } from './cells.ts';
 import { stored, type Database } from './database.ts';
 import { hashKeyOf, readIndex, shuffleOf, type RowIndex } from './row-index.ts';
-import { everyRow, gatherColumns, textAt, textsOf, type ColumnValues } from './scan.ts';
+import { everyRow, gatherColumns } from './scan.ts';
 
 export interface Rows {
   /** Each row's position in the stored table. */

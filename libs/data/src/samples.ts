@@ -14,11 +14,11 @@ import {
 } from '@credence/contracts';
 
 import { categoryFinder } from './categories.ts';
+import { textAt, type ColumnValues } from './cells.ts';
 import type { Database } from './database.ts';
 import { readImages } from './images.ts';
 import { encode, fitPreprocessing, type Preprocessing } from './preprocessing.ts';
 import { readRows, type Rows } from './rows.ts';
-import { textAt, type ColumnValues } from './scan.ts';
 
 // Any table is read through a model's own preprocessing: columns by name, and classes by label.
 

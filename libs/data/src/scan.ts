@@ -2,12 +2,10 @@ import type { Column } from '@credence/contracts';
 import type { DuckDBDataChunk } from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
 
+import type { ColumnValues } from './cells.ts';
 import { literal, stored, type Database } from './database.ts';
 
 // Moves whole columns from DuckDB into typed arrays, with no JavaScript value made for each cell.
-
-/** NaN or null where a value is missing. */
-export type ColumnValues = Float64Array | (string | null)[];
 
 function bytesOf({ chunk, rowCount }: DuckDBDataChunk, column: number, width: number): Uint8Array {
   return duckdb.vector_get_data(duckdb.data_chunk_get_vector(chunk, column), rowCount * width);
@@ -72,16 +70,6 @@ export async function gatherColumns(
   }
   return results;
 }
-
-export const isMissing = (cell: ColumnValues[number] | undefined): boolean =>
-  cell === null || Number.isNaN(cell);
-
-/** A cell as users would write it, or null. */
-export const textAt = (values: ColumnValues, row: number): string | null =>
-  isMissing(values[row]) ? null : String(values[row]);
-
-export const textsOf = (values: ColumnValues): (string | null)[] =>
-  Array.from({ length: values.length }, (_, row) => textAt(values, row));
 
 /** For each row, which of the lists of spellings its cell is in. */
 export function codesOf(

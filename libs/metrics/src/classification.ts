@@ -7,8 +7,8 @@ import {
   trueClassProbabilities,
   type LabelledPredictions,
 } from './predictions.ts';
-import { rank, tallier } from './ranking.ts';
-import { mean, sum } from './summaries.ts';
+import { coarsened, rank, tallier } from './ranking.ts';
+import { mean, sum, sumOver } from './summaries.ts';
 
 const ECE_BINS = 15;
 const SMALLEST_PROBABILITY = 1e-15;
@@ -53,12 +53,10 @@ function balancedAccuracy(
 }
 
 function macroAuc(predictions: LabelledPredictions, present: number[]): Measure['compute'] {
-  const tallies = present.map((c) =>
-    tallier(
-      rank(columnOf(predictions, c)),
-      Uint8Array.from(predictions.labels, (label) => Number(label === c)),
-    ),
-  );
+  const tallies = present.map((c) => {
+    const isClass = Uint8Array.from(predictions.labels, (label) => Number(label === c));
+    return tallier(coarsened(rank(columnOf(predictions, c)), isClass), isClass);
+  });
   return (counts) => [meanOfDefined(tallies.map((tally) => auroc(tally(counts))))];
 }
 
@@ -88,13 +86,10 @@ export const confidenceBin = (p: number): number =>
 /** Σ_bins |Σ_rows (correct - confidence)| / N */
 function calibrationError(predictions: LabelledPredictions, wrong: Uint8Array): Measure['compute'] {
   const confidence = confidenceOf(predictions);
-  const binOf = Uint8Array.from(confidence, confidenceBin);
   const gap = confidence.map((p, row) => 1 - wrong[row]! - p);
-  return (counts) => {
-    const gaps = new Float64Array(ECE_BINS);
-    for (let row = 0; row < gap.length; row++) gaps[binOf[row]!]! += counts[row]! * gap[row]!;
-    return [sum(gaps.map(Math.abs)) / counts.total];
-  };
+  const byBin = Map.groupBy(confidence.keys(), (row) => confidenceBin(confidence[row]!));
+  const bins = Array.from(byBin.values(), (rows) => Int32Array.from(rows));
+  return (counts) => [sum(bins.map((rows) => Math.abs(sumOver(rows, gap, counts)))) / counts.total];
 }
 
 /** Classes with no rows take no part in a mean over classes. */

@@ -3,7 +3,7 @@ import type { MetricName } from './definitions.ts';
 import { proportion, unmeasured, type Measure } from './measures.ts';
 import { adaptiveScores, leastAmbiguousScores } from './nonconformity.ts';
 import { ofTrueClass, type LabelledPredictions } from './predictions.ts';
-import { mean } from './summaries.ts';
+import { sumOver } from './summaries.ts';
 
 /** The classes in one row's LAC set, or null with too few calibration rows. */
 export function conformalSet(
@@ -58,16 +58,15 @@ export const conformalMeasures = (columns: NumberColumns, operation?: Operation)
       const { calibration, operatingPoint } = operation;
       return [unmeasured(names, tooFewRows(calibration[calibrated], operatingPoint.alpha))];
     }
-    const usual = sizes.toSorted()[sizes.length >>> 1];
+    const usual = sizes.toSorted()[sizes.length >>> 1]!;
+    const excess = sizes.map((size) => size - usual);
+    const unusual = Int32Array.from(sizes.keys()).filter((row) => excess[row] !== 0);
     return [
       proportion(names[0], covered.length, (row) => covered[row] === 1),
       {
         names: [names[1]],
-        compute: (counts) => [mean(sizes, counts)],
-        rarer: {
-          rows: sizes.filter((size) => size !== usual).length,
-          what: 'sets of other than the median size',
-        },
+        compute: (counts) => [usual + sumOver(unusual, excess, counts) / counts.total],
+        rarer: { rows: unusual.length, what: 'sets of other than the median size' },
       },
     ];
   });

@@ -2,7 +2,7 @@ import { correlator } from './correlation.ts';
 import { auroc } from './detection.ts';
 import { proportion, rarerOutcome, unmeasured, type Measure } from './measures.ts';
 import { trueClassProbabilities, type LabelledPredictions } from './predictions.ts';
-import { asLosses, rank, tallier } from './ranking.ts';
+import { mistakesAsLosses, rank, tallier } from './ranking.ts';
 import { augrc, aurc, scaleWithoutOutliers } from './selective.ts';
 import { sum } from './summaries.ts';
 
@@ -17,13 +17,14 @@ export function errorMeasures(predictions: LabelledPredictions, wrong: Uint8Arra
   return Object.entries(predictions.scores).flatMap(([score, values]): Measure[] => {
     const ranking = rank(values);
     const tally = tallier(ranking, wrong);
+    const asLosses = mistakesAsLosses(ranking.groups);
     return [
       {
         names: ['error_auroc', 'aurc', 'augrc'],
         score,
         compute(counts) {
           const tallied = tally(counts);
-          return [auroc(tallied), aurc(asLosses(tallied)), augrc(tallied)];
+          return [auroc(tallied), aurc(asLosses(tallied, counts.total)), augrc(tallied)];
         },
         undefinedBecause: `There are no ${rarer.what}.`,
         rarer,

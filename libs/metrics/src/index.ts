@@ -14,6 +14,7 @@ export {
   differenceOf,
   drawFamiliar,
   drawOod,
+  drawShifts,
   judgeDifferences,
   noDifference,
   type Difference,

@@ -1,5 +1,5 @@
 import type { MetricName } from './definitions.ts';
-import type { Counts } from './summaries.ts';
+import { sumOver, type Counts } from './summaries.ts';
 
 /** Metrics that share a pass over the rows. */
 export interface Measure {
@@ -62,18 +62,11 @@ export function proportion(
 
 /** The mean of the amounts that are not NaN. */
 export function average(name: MetricName, values: Float64Array, what: string): Measure {
-  const rows = rowsWhere(values.length, (row) => !Number.isNaN(values[row]));
+  const isKnown = (row: number): boolean => !Number.isNaN(values[row]);
+  const [rows, count] = [rowsWhere(values.length, isKnown), counter(values.length, isKnown)];
   return {
     names: [name],
-    compute(counts) {
-      let total = 0;
-      let weight = 0;
-      for (let i = 0; i < rows.length; i++) {
-        total += counts[rows[i]!]! * values[rows[i]!]!;
-        weight += counts[rows[i]!]!;
-      }
-      return [total / weight];
-    },
+    compute: (counts) => [sumOver(rows, values, counts) / count(counts)],
     rarer: { rows: rows.length, what },
     amounts: true,
   };

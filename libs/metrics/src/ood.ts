@@ -14,6 +14,11 @@ export function oodTallier(familiar: Float64Array, ood: Float64Array): (counts: 
   return tallier(rank(pooled), new Uint8Array(pooled.length).fill(1, familiar.length));
 }
 
+const rarerSide = (familiar: Float64Array, ood: Float64Array): Measure['rarer'] => ({
+  rows: Math.min(familiar.length, ood.length),
+  what: 'rows on each side',
+});
+
 /** How well each score tells an OOD set from familiar rows. A resample has the familiar rows first. */
 export const oodMeasures = (familiar: Scores, ood: Scores): Measure[] =>
   Object.entries(familiar).map(([score, values]) => {
@@ -25,6 +30,15 @@ export const oodMeasures = (familiar: Scores, ood: Scores): Measure[] =>
         const tallied = tally(counts);
         return [auroc(tallied), averagePrecision(tallied), fprAt95(tallied)];
       },
-      rarer: { rows: Math.min(values.length, rowsIn(ood)), what: 'rows on each side' },
+      rarer: rarerSide(values, ood[score]!),
     };
   });
+
+export function aurocMeasure(familiar: Float64Array, ood: Float64Array): Measure {
+  const tally = oodTallier(familiar, ood);
+  return {
+    names: ['ood_auroc'],
+    compute: (counts) => [auroc(tally(counts))],
+    rarer: rarerSide(familiar, ood),
+  };
+}

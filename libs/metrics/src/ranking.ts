@@ -48,8 +48,9 @@ export function tallier(
 
 /** The number of rows in each group, and the sum of their losses. */
 export interface Losses {
-  sizes: ArrayLike<number>;
-  losses: ArrayLike<number>;
+  sizes: Int32Array;
+  losses: Float64Array;
+  rows: number;
 }
 
 /** The returned function overwrites its previous result. */
@@ -65,13 +66,28 @@ export function lossTallier(
       sizes[groupOf[row]!]! += counts[row]!;
       losses[groupOf[row]!]! += counts[row]! * loss[row]!;
     }
-    return { sizes, losses };
+    return { sizes, losses, rows: counts.total };
   };
 }
 
-/** A mistake is a loss of 1. */
-export function asLosses({ negatives, positives }: Tally): Losses {
-  const sizes = negatives.slice();
-  for (let group = 0; group < sizes.length; group++) sizes[group]! += positives[group]!;
-  return { sizes, losses: positives };
+/** A mistake is a loss of 1. The returned function overwrites its previous result. */
+export function mistakesAsLosses(groups: number): (tally: Tally, rows: number) => Losses {
+  const [sizes, losses] = [new Int32Array(groups), new Float64Array(groups)];
+  return ({ negatives, positives }, rows) => {
+    for (let group = 0; group < groups; group++) {
+      sizes[group] = negatives[group]! + positives[group]!;
+      losses[group] = positives[group]!;
+    }
+    return { sizes, losses, rows };
+  };
+}
+
+/** Joins neighbouring groups that hold only negative rows. That leaves an AUROC as it is, with far fewer to visit. */
+export function coarsened({ groups, groupOf }: Ranking, positive: Uint8Array): Ranking {
+  const hasPositive = new Uint8Array(groups);
+  for (let row = 0; row < groupOf.length; row++) hasPositive[groupOf[row]!]! |= positive[row]!;
+  const joined = new Int32Array(groups);
+  for (let group = 1; group < groups; group++)
+    joined[group] = joined[group - 1]! + (hasPositive[group]! | hasPositive[group - 1]!);
+  return { groups: joined.at(-1)! + 1, groupOf: groupOf.map((group) => joined[group]!) };
 }

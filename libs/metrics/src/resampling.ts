@@ -14,7 +14,11 @@ export interface Stratum {
 
 /** Numbers names in their sorted order, which the order of rows does not change. */
 export function groupNumbers(names: readonly (string | null)[]): Float64Array {
-  const numbers = new Map([...new Set(names)].toSorted().map((name, i) => [name, i]));
+  const numbers = new Map(
+    [...new Set(names)]
+      .toSorted((a, b) => ((a ?? '') < (b ?? '') ? -1 : 1))
+      .map((name, i) => [name, i]),
+  );
   return Float64Array.from(names, (name) => numbers.get(name)!);
 }
 
@@ -58,4 +62,4 @@ export function* resamplesOf(strata: Stratum[], resamples: number): Generator<Co
 
 /** 1,000, or as few as 200 when each resample has very many values to visit. */
 export const resamplesFor = (values: number): number =>
-  Math.max(200, Math.min(1000, Math.floor(5e7 / values)));
+  Math.max(200, Math.min(1000, Math.floor(1e8 / values)));

@@ -3,16 +3,31 @@ import { quantile } from './summaries.ts';
 
 // What happens as rows are accepted from the lowest score up. Positive rows are the mistakes.
 
+/** 1 + 1/2 + … + 1/n, for each n up to the most rows so far. */
+let harmonic = Float64Array.of(0);
+
+function harmonicUpTo(most: number): Float64Array {
+  if (most >= harmonic.length) {
+    harmonic = new Float64Array(2 * most);
+    for (let n = 1; n < harmonic.length; n++) harmonic[n] = harmonic[n - 1]! + 1 / n;
+  }
+  return harmonic;
+}
+
 /** The mean over k of the mean loss of the first k rows. Tied rows share their mean loss. */
-export function aurc({ sizes, losses }: Losses): number {
+export function aurc({ sizes, losses, rows }: Losses): number {
+  const H = harmonicUpTo(rows);
   let accepted = 0;
   let lost = 0;
   let area = 0;
   for (let group = 0; group < sizes.length; group++) {
     const size = sizes[group]!;
-    for (let k = 1; k <= size; k++) area += (lost + (k * losses[group]!) / size) / (accepted + k);
+    const loss = losses[group]!;
+    // Σ_k (lost + k · mean) / (accepted + k), in closed form: a loop of random length defeats branch prediction.
+    area +=
+      loss + (lost - (accepted * loss) / (size + 1e-300)) * (H[accepted + size]! - H[accepted]!);
     accepted += size;
-    lost += losses[group]!;
+    lost += loss;
   }
   return area / accepted;
 }

@@ -16,6 +16,12 @@ export function mean(values: Float64Array, counts: Counts): number {
   return total / counts.total;
 }
 
+export function sumOver(rows: Int32Array, values: Float64Array, counts: Counts): number {
+  let total = 0;
+  for (let i = 0; i < rows.length; i++) total += counts[rows[i]!]! * values[rows[i]!]!;
+  return total;
+}
+
 export function varianceOf(values: Float64Array): number {
   // Tested exactly: rounding would give a constant a tiny variance.
   if (values.every((value) => value === values[0])) return 0;

@@ -77,6 +77,7 @@ export { archiveModelVersion, deleteModelVersion } from './retention/versions.ts
 export { Attempt, AttemptSuperseded } from './runs/attempt.ts';
 export { executeRun } from './runs/execute.ts';
 export { cancelRun, getRun, watchRun } from './runs/runs.ts';
+export { chosenMetrics, isOnOwnRows } from './search/chosen.ts';
 export type { Ranking } from './search/criteria.ts';
 export { listModelVersions, listRuns } from './search/search.ts';
 export { migrate } from './storage/migrate.ts';

@@ -27,11 +27,11 @@ const join = (newcomer) => new Client(url).join(newcomer);
 test('the first admin has no password, and a key that is stored hashed and is not rationed', async () => {
   expect(await registry.db.account.count({ where: { user: { isOperator: true } } })).toBe(0);
   expect(JSON.stringify(await registry.db.apiKey.findMany())).not.toContain(adminKey);
-  const admin = new Client(url, adminKey);
+  const first = new Client(url, adminKey);
   await Promise.all(
-    Array.from({ length: 30 }, () => admin.request('{ models { totalCount } }', {})),
+    Array.from({ length: 30 }, () => first.request('{ models { totalCount } }', {})),
   );
-  const { projectCreate } = await admin.request(
+  const { projectCreate } = await first.request(
     'mutation { projectCreate(name: "made") { project { name } } }',
     {},
   );

@@ -33,6 +33,7 @@ import { RetentionResolver } from '../retention/resolvers.ts';
 import { RunResolver } from '../runs/resolvers.ts';
 import { RunCancel } from '../runs/run-cancel.ts';
 import { WorkerResolver } from '../runs/workers.ts';
+import { RunMetricsResolver, VersionMetricsResolver } from '../search/resolvers.ts';
 import { WebhookResolver } from '../webhooks/resolvers.ts';
 
 export const schema: GraphQLSchema = buildSchemaSync({
@@ -63,10 +64,12 @@ export const schema: GraphQLSchema = buildSchemaSync({
     RunGroupCancel,
     RunGroupResolver,
     RunGroupTrain,
+    RunMetricsResolver,
     RunResolver,
     SignInLinkCreate,
     VerificationResolver,
     VersionEvaluate,
+    VersionMetricsResolver,
     VersionRecordResolver,
     ViewerResolver,
     WebhookResolver,

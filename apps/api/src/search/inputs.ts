@@ -14,7 +14,7 @@ registerEnumType(RankField, {
   description:
     "A metric of a run's own evaluation, or of a version on its own dataset's test split.",
 })
-class MetricChoice {
+export class MetricChoice {
   @Has(() => String, 'Such as `accuracy`.') name!: string;
   @MayHave(() => String, "By default, each version's own error score or OOD score.") score?:
     | string

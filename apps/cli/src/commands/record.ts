@@ -17,9 +17,9 @@ const briefly = (details: Record<string, unknown>): string =>
   Object.entries(details)
     .filter(([name]) => !/sha256|^(run|user)$/i.test(name))
     .flatMap(([name, value]) => {
-      const parts = [value ?? []].flat();
+      const parts: unknown[] = [value ?? []].flat();
       return parts.length > 0 && parts.every((part) => typeof part !== 'object')
-        ? `${name}=${parts.join()}`
+        ? `${name}=${(parts as string[]).join()}`
         : [];
     })
     .join(' ')

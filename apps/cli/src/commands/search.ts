@@ -2,10 +2,10 @@ import {
   formatEstimate,
   RunSearchDocument,
   VersionSearchDocument,
-  type FirstFiguresFragment,
   type MetricValueFragment,
   type RankBy,
   type RunStatus,
+  type VersionSearchQueryVariables,
 } from '@credence/client';
 import { Option, type Command } from 'commander';
 
@@ -49,44 +49,17 @@ const searching = (what: string): Command =>
     .option('--desc', 'sort from the greatest')
     .addOption(limitOption);
 
-/** The query's variables, and how to show the metrics that it asks about. */
-function planOf({ project, method, dataset, tag: tags, where, sort, desc }: SearchOptions) {
-  const shown = [
-    ...new Map(
-      [...(sort?.metric ? [sort.metric] : []), ...where].map((each) => [
-        `${each.name} ${each.ood}`,
-        each,
-      ]),
-    ).values(),
-  ];
+/** @param more What only versions, or only runs, can be filtered by. */
+function variablesOf<More>(
+  { project, method, dataset, tag: tags, where, sort, desc }: SearchOptions,
+  more: More,
+): Omit<VersionSearchQueryVariables, 'first'> & { filter: More } {
+  const asked = [sort?.metric ?? [], where].flat().map(({ name, ood }) => ({ name, ood }));
   return {
-    filter: { method, dataset, tags, metrics: where },
-    variables: {
-      project,
-      metrics: shown.map(({ name }) => name),
-      rankBy: sort && { ...sort, direction: desc ? ('DESC' as const) : ('ASC' as const) },
-    },
-    figuresOf(
-      evaluations: FirstFiguresFragment[],
-      own?: { errorScore: string; oodScore: string; explanations: string[] },
-    ): MetricValueFragment[] {
-      const all = evaluations.flatMap(({ metrics }) => metrics);
-      return shown.flatMap(({ name, ood }) => {
-        const scores = [
-          null,
-          own?.explanations[0],
-          ood || name === 'false_alarm_rate' ? own?.oodScore : own?.errorScore,
-        ];
-        return (
-          all.findLast(
-            (each) =>
-              each.name === name &&
-              scores.includes(each.score) &&
-              (!ood || [each.ood, each.ood?.split('@')[0]].includes(ood)),
-          ) ?? []
-        );
-      });
-    },
+    project,
+    filter: { method, dataset, tags, metrics: where, ...more },
+    rankBy: sort && { ...sort, direction: desc ? 'DESC' : 'ASC' },
+    metrics: [...new Map(asked.map((each) => [`${each.name} ${each.ood}`, each])).values()],
   };
 }
 
@@ -96,17 +69,13 @@ const figuresText = (figures: MetricValueFragment[]): string =>
 export const listVersions = searching('versions')
   .option('--archived', 'the archived ones, in place of the others')
   .action(async (model: string | undefined, options: SearchOptions & { archived?: true }) => {
-    const { filter, variables, figuresOf } = planOf(options);
-    const request = { ...variables, filter: { ...filter, model, archived: options.archived } };
+    const request = variablesOf(options, { model, archived: options.archived });
     const { nodes, hasMore } = await connect().list(VersionSearchDocument, request, options.limit);
-    const rows = nodes.map(({ reference: version, trainedOn, manifest, evaluations, ...rest }) => {
-      const dataset = trainedOn?.reference ?? null;
-      const own = evaluations.filter(
-        (each) =>
-          each.split === evaluations[0]!.split && (each.dataset?.reference ?? null) === dataset,
-      );
-      return { version, dataset, ...rest, metrics: figuresOf(own, manifest) };
-    });
+    const rows = nodes.map(({ reference: version, trainedOn, ...rest }) => ({
+      version,
+      dataset: trainedOn?.reference ?? null,
+      ...rest,
+    }));
     printList(
       options,
       { nodes: rows, hasMore },
@@ -134,17 +103,15 @@ const listRuns = searching('runs')
     ]),
   )
   .action(async (target: string | undefined, options: SearchOptions & { status?: string }) => {
-    const { filter, variables, figuresOf } = planOf(options);
-    const request = {
-      ...variables,
-      filter: { ...filter, target, status: options.status?.toUpperCase() as RunStatus },
-    };
+    const request = variablesOf(options, {
+      target,
+      status: options.status?.toUpperCase() as RunStatus,
+    });
     const { nodes, hasMore } = await connect().list(RunSearchDocument, request, options.limit);
-    const rows = nodes.map(({ datasetVersion, modelVersion, evaluation, ...rest }) => ({
+    const rows = nodes.map(({ datasetVersion, modelVersion, ...rest }) => ({
       ...rest,
       dataset: datasetVersion?.reference ?? null,
       version: modelVersion?.reference ?? null,
-      metrics: figuresOf(evaluation ? [evaluation] : [], modelVersion?.manifest),
     }));
     printList(
       options,

@@ -13,7 +13,7 @@ export function findingsText(comparison: Comparison, cells: Map<string, Cells>):
   if (entries.length === 1) return '';
   const settings = options.map(({ name, values }) => [
     `  ${name}`,
-    ...values.map((value) => (value === null ? '–' : [value].flat().join())),
+    ...values.map((value) => (value === null ? '–' : String(value as string | string[]))),
   ]);
   return [
     settings.length > 0 &&

@@ -1,5 +1,5 @@
 import { categoryKey } from '../categories.ts';
-import { isMissing, type ColumnValues } from '../scan.ts';
+import { isMissing, type ColumnValues } from '../cells.ts';
 import type { Label } from './labels.ts';
 import type { SurveyedColumn } from './statistics.ts';
 

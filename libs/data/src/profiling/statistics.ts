@@ -1,8 +1,9 @@
 import { badInput, quote, type Column } from '@credence/contracts';
 
 import { countValues, joinSpellings } from '../categories.ts';
+import { isMissing, type ColumnValues } from '../cells.ts';
 import { aggregate, stored, type Database } from '../database.ts';
-import { gatherColumns, isMissing, type ColumnValues } from '../scan.ts';
+import { gatherColumns } from '../scan.ts';
 import type { Converted } from '../typing/convert.ts';
 import type { TypedColumn } from '../typing/types.ts';
 

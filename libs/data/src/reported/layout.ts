@@ -53,9 +53,11 @@ export function layoutOf({ names, images }: Source): Layout {
 
   const predicted = classes.length > 0 ? [] : [named.prediction, named.variance];
   const numeric = [...predicted, ...[...classes, ...scores].map(({ position }) => position)];
-  const decided = [...names.keys()].filter((i) => !numeric.includes(i));
+  const decided = [...names.keys()];
   const unknown = decided
-    .filter((i) => !Object.values(named).includes(i) && !DERIVED.test(names[i]!))
+    .filter(
+      (i) => !numeric.includes(i) && !Object.values(named).includes(i) && !DERIVED.test(names[i]!),
+    )
     .map((i) => names[i]!);
   return { ...named, classes, scores, numeric, decided, unknown };
 }

@@ -1,9 +1,11 @@
 import { badInput, datasetOptions, quote, quoteAll } from '@credence/contracts';
 
+import { spelledAlike } from '../categories.ts';
+import { textsOf, type ColumnValues } from '../cells.ts';
 import { stored, type Database } from '../database.ts';
 import { readTable } from '../ingest/read.ts';
 import { storedType } from '../profiling/statistics.ts';
-import { everyRow, gatherColumns, textsOf, type ColumnValues } from '../scan.ts';
+import { everyRow, gatherColumns } from '../scan.ts';
 import { layoutOf } from './layout.ts';
 
 /** Rounding to two decimals can put a sum this far from 1. */
@@ -36,6 +38,8 @@ export async function readReported(db: Database, file: string): Promise<Reported
 
   const numbers = (position: number): Float64Array => {
     const values = columns[position]!;
+    const { name, doubt } = table.columns[position]!;
+    if (doubt) throw badInput(`Column ${quote(name)} ${doubt}. Correct the file.`);
     const row = Array.isArray(values)
       ? Math.max(
           0,
@@ -43,12 +47,11 @@ export async function readReported(db: Database, file: string): Promise<Reported
         )
       : values.findIndex((value) => !Number.isFinite(value));
     if (row === -1) return values as Float64Array;
-    throw badInput(
-      `Column ${quote(source.names[position]!)} has no finite number in row ${row + 1}.`,
-    );
+    throw badInput(`Column ${quote(name)} has no finite number in row ${row + 1}.`);
   };
   const texts = (position: number): Texts | undefined =>
     columns[position] && textsOf(columns[position]);
+  const groups = texts(layout.group);
   const classes = layout.classes.map(({ name }) => name);
   const outputs = layout.numeric.slice(0, classes.length || 2).map(numbers);
   if (classes.length > 0) checkProbabilities(outputs);
@@ -57,7 +60,7 @@ export async function readReported(db: Database, file: string): Promise<Reported
     rows: table.rows,
     ids: texts(layout.id),
     labels: columns[layout.label],
-    groups: texts(layout.group),
+    groups: groups && spelledAlike(groups),
     ood: texts(layout.ood),
     classes,
     outputs,

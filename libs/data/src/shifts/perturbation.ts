@@ -1,7 +1,7 @@
 import { seededRandom, type FloatArray } from '@credence/contracts';
 
+import { isMissing, type ColumnValues } from '../cells.ts';
 import { encode, widthsOf, type Preprocessing } from '../preprocessing.ts';
-import { isMissing, type ColumnValues } from '../scan.ts';
 
 export interface Perturbed {
   inputs: FloatArray;

@@ -1,7 +1,7 @@
 import type { Random } from '@credence/contracts';
 
+import type { ColumnValues } from '../cells.ts';
 import type { Feature } from '../preprocessing.ts';
-import type { ColumnValues } from '../scan.ts';
 
 /** Severities count from 1. */
 type Shift = (severity: number, random: Random) => ColumnValues[];

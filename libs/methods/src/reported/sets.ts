@@ -14,7 +14,7 @@ import {
   type StoredTable,
 } from '@credence/contracts';
 import type { Reported } from '@credence/data/reported';
-import { asText, readRows, type ColumnValues, type Database } from '@credence/data/tables';
+import { asText, cellsAt, readRows, type ColumnValues, type Database } from '@credence/data/tables';
 
 /** Some rows of a reported file, and what is known to be true of them. */
 export interface Chosen {
@@ -81,9 +81,7 @@ function asGiven(file: Reported, rows: number[], ood: string | null): Chosen {
     ood,
     rows,
     keys: ids ? [...rowsById(ids, rows).keys()] : rows.map((_, i) => String(i + 1)),
-    labels: Array.isArray(labels)
-      ? rows.map((row) => labels[row]!)
-      : labels && Float64Array.from(rows, (row) => labels[row]!),
+    labels: labels && cellsAt(labels, rows),
     groupNames: groups?.some(Boolean) ? rows.map((row) => groups[row]!) : undefined,
   };
 }

@@ -3,7 +3,7 @@ import type { Estimate } from '@credence/contracts';
 import { bootstrap, type Drawn } from '../bootstrap.ts';
 import type { MetricDefinition } from '../definitions.ts';
 import { effectiveRows, noValue, Z } from '../intervals.ts';
-import { oodMeasures, rowsIn } from '../ood.ts';
+import { aurocMeasure, oodMeasures, rowsIn } from '../ood.ts';
 import { resamplesFor } from '../resampling.ts';
 import { varianceOf } from '../summaries.ts';
 import { caughtMeasure } from '../verdicts.ts';
@@ -30,6 +30,13 @@ export function drawOod({ scores, groups, oodScore }: Judged, ood: Judged): Draw
     ),
     ...bootstrap(caught, [{ rows: outside }], resamples),
   ];
+}
+
+/** The AUROC alone of several altered copies of the same rows, which share their resamples. */
+export function drawShifts({ scores, groups, oodScore }: Judged, shifts: Judged[]): Drawn[] {
+  const rows = rowsIn(scores);
+  const measures = shifts.map((shift) => aurocMeasure(scores[oodScore]!, shift.scores[oodScore]!));
+  return bootstrap(measures, [{ rows, groups }, { rows }], resamplesFor(2 * rows));
 }
 
 export interface Difference extends Estimate {

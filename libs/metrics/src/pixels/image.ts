@@ -113,5 +113,5 @@ function tally(scores: Float64Array, loss: Float64Array): Losses {
     sizes[group]!++;
     losses[group]! += loss[pairs[at]!]!;
   }
-  return { sizes: sizes.subarray(0, group + 1), losses };
+  return { sizes: sizes.subarray(0, group + 1), losses, rows: scores.length };
 }

@@ -1,23 +1,29 @@
 // The entry point of an analyst's thread.
+import { setFlagsFromString } from 'node:v8';
+
 import { CredenceError, type ErrorCode } from '@credence/contracts';
-import { openDatabase } from '@credence/data/tables';
 
 import { classes, effects, groups } from './breakdowns.ts';
 import { curves } from './curves.ts';
-import type { Desk } from './desk.ts';
 import { draws } from './draws.ts';
-import { cells, disagreements, exportRows, mistakes } from './samples.ts';
+import { disagreements, mistakes } from './samples.ts';
+import type * as tables from './tables.ts';
+
+// A bootstrap's loops otherwise stay in V8's middle tier until it is over, at half the speed.
+setFlagsFromString('--no-maglev');
 
 const TASKS = {
-  cells,
   classes,
   curves,
   disagreements,
   draws,
   effects,
-  exportRows,
   groups,
   mistakes,
+  cells: async (...args: Parameters<typeof tables.cells>) =>
+    (await import('./tables.ts')).cells(...args),
+  exportRows: async (...args: Parameters<typeof tables.exportRows>) =>
+    (await import('./tables.ts')).exportRows(...args),
 };
 export type Tasks = typeof TASKS;
 
@@ -31,10 +37,8 @@ interface Order {
 }
 
 export default async function analyse({ name, input, folder }: Order): Promise<Outcome> {
-  using db = await openDatabase();
-  const desk: Desk = { db, folder };
   try {
-    return { result: await TASKS[name](desk, input) };
+    return { result: await TASKS[name](folder, input) };
   } catch (error) {
     if (error instanceof CredenceError) return { code: error.code, refusal: error.message };
     throw error;

@@ -13,7 +13,7 @@ import type { Outcome, Tasks } from './analyst.ts';
 const ANALYST = new URL(`analyst${extname(import.meta.filename)}`, import.meta.url).href;
 const THREADS = Math.min(4, availableParallelism());
 const MOST_WAITING = 200;
-const IDLE_MS = 120_000;
+const IDLE_MS = 600_000;
 
 /** Stored objects, which a task finds under their hashes. */
 export interface Reading {

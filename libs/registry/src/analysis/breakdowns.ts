@@ -1,26 +1,24 @@
 import {
   badInput,
-  findColumn,
   LIMITS,
   pastLimit,
-  SPLITS,
   type Estimate,
   type Metric,
   type StoredTable,
 } from '@credence/contracts';
-import { readRows, textAt, type PredictedSet } from '@credence/data/tables';
+import { subset, type PredictedSet } from '@credence/data/predicted';
 import { classResults, lossesOf, measurePart, shareOf, type ClassResult } from '@credence/metrics';
 
 import type { Source } from './analysts.ts';
-import { judgedOf, onDesk, openSets, outcomesOf, subset, type Desk } from './desk.ts';
+import { judgedOf, openSets, outcomesOf } from './sets.ts';
 
 export interface NamedClassResult extends Omit<ClassResult, 'mistakenFor'> {
   name: string;
   mistakenFor: string | null;
 }
 
-export async function classes(desk: Desk, source: Source): Promise<NamedClassResult[]> {
-  const outcomes = outcomesOf((await openSets(desk, source))[0], source);
+export async function classes(folder: string, source: Source): Promise<NamedClassResult[]> {
+  const outcomes = outcomesOf((await openSets(folder, source))[0], source);
   if (outcomes.task !== 'classification') return [];
   return classResults(outcomes).map((result, c) => ({
     ...result,
@@ -41,12 +39,14 @@ interface Part {
 
 /** The rows of each group, in the order of their names. Empty if there are no groups. */
 async function partsOf(
-  desk: Desk,
+  folder: string,
   familiar: PredictedSet,
   { by }: GroupedSource,
 ): Promise<[name: string | null, rows: PredictedSet][]> {
   const own = familiar.columns.group as (string | null)[] | undefined;
-  const names = by ? await valuesOf(desk, familiar.keys, by) : (own ?? []);
+  const names = by
+    ? await (await import('./tables.ts')).valuesOf(folder, by.table, by.column, familiar.keys)
+    : (own ?? []);
   const parts = Map.groupBy(names.keys(), (row) => names[row]!);
   if (parts.size > LIMITS.groups)
     throw badInput(
@@ -65,31 +65,16 @@ async function partsOf(
     });
 }
 
-async function valuesOf(
-  desk: Desk,
-  wanted: string[],
-  { table, column }: NonNullable<GroupedSource['by']>,
-): Promise<(string | null)[]> {
-  const position = findColumn(
-    table.profile.columns.map(({ name }) => name),
-    column,
-    'groups',
-  );
-  const { keys, columns } = await readRows(desk.db, onDesk(desk, table), [position], SPLITS);
-  const places = new Map(keys().map((key, row) => [key, row]));
-  return wanted.map((key) => textAt(columns[0]!, places.get(key)!));
-}
-
 export interface GroupResult extends Part {
   metrics: Metric[];
 }
 
 export async function groups(
-  desk: Desk,
+  folder: string,
   source: GroupedSource & { metrics: string[] },
 ): Promise<GroupResult[]> {
-  const [familiar] = await openSets(desk, source);
-  return (await partsOf(desk, familiar, source)).map(([name, part]) => ({
+  const [familiar] = await openSets(folder, source);
+  return (await partsOf(folder, familiar, source)).map(([name, part]) => ({
     name,
     rows: part.keys.length,
     metrics: measurePart(outcomesOf(part, source), source.metrics),
@@ -110,10 +95,10 @@ export interface Effects {
 }
 
 export async function effects(
-  desk: Desk,
+  folder: string,
   source: GroupedSource & { threshold: number },
 ): Promise<Effects> {
-  const [familiar, ...unfamiliar] = await openSets(desk, source);
+  const [familiar, ...unfamiliar] = await openSets(folder, source);
   const effectOn = (name: string | null, set: PredictedSet): Effect => {
     const judged = judgedOf(set, source);
     const sample = { rows: set.keys.length, groups: judged.groups };
@@ -130,7 +115,7 @@ export async function effects(
     };
   };
   const tooMany = !source.by && new Set(familiar.columns.group as string[]).size > LIMITS.groups;
-  const parts = tooMany ? [] : await partsOf(desk, familiar, source);
+  const parts = tooMany ? [] : await partsOf(folder, familiar, source);
   return {
     overall: effectOn(null, familiar),
     groups: parts.map(([name, part]) => effectOn(name, part)),

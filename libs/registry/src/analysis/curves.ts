@@ -12,7 +12,7 @@ import {
 } from '@credence/metrics';
 
 import type { Source } from './analysts.ts';
-import { judgedOf, openSets, outcomesOf, type Desk } from './desk.ts';
+import { judgedOf, openSets, outcomesOf } from './sets.ts';
 
 /** With neither a class nor an OOD set, its positives are the mistakes. */
 export interface NamedCurve extends DetectionCurve {
@@ -28,9 +28,9 @@ export interface AnalysedCurves {
   sparsification: Sparsification;
 }
 
-export async function curves(desk: Desk, source: Source): Promise<AnalysedCurves> {
+export async function curves(folder: string, source: Source): Promise<AnalysedCurves> {
   const { classes, errorScore, oodScore } = source;
-  const [familiar, ...unfamiliar] = await openSets(desk, source);
+  const [familiar, ...unfamiliar] = await openSets(folder, source);
   const outcomes = outcomesOf(familiar, source);
   const [losses, doubt] = [lossesOf(outcomes), outcomes.scores[errorScore]!];
   const detection: NamedCurve[] = [];

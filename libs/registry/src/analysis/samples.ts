@@ -1,9 +1,9 @@
-import { SPLITS, type Verdict } from '@credence/contracts';
-import { exportTable, readCells, readRows, textAt, type ExportFormat } from '@credence/data/tables';
+import type { Verdict } from '@credence/contracts';
+import { textAt } from '@credence/data/predicted';
 import { lossesOf, predictedClass, probabilitiesOf } from '@credence/metrics';
 
-import type { Reading, Source, TableSource } from './analysts.ts';
-import { onDesk, openSets, outcomesOf, type Desk } from './desk.ts';
+import type { Reading, Source } from './analysts.ts';
+import { openSets, outcomesOf } from './sets.ts';
 
 /** What a version said of one evaluated row. */
 export interface Sample {
@@ -18,8 +18,8 @@ export interface Sample {
   verdict: Verdict | null;
 }
 
-async function samplesOf(desk: Desk, source: Source): Promise<Sample[]> {
-  const [set] = await openSets(desk, source);
+async function samplesOf(folder: string, source: Source): Promise<Sample[]> {
+  const [set] = await openSets(folder, source);
   const outcomes = outcomesOf(set, source);
   const losses = lossesOf(outcomes);
   const { label, prediction } = set.columns;
@@ -38,10 +38,13 @@ async function samplesOf(desk: Desk, source: Source): Promise<Sample[]> {
 }
 
 /** Wrong classes by rising score. Numbers and images by their error, in predicted deviations. */
-export async function mistakes(desk: Desk, source: Source & { first: number }): Promise<Sample[]> {
+export async function mistakes(
+  folder: string,
+  source: Source & { first: number },
+): Promise<Sample[]> {
   const surprise = ({ error, score }: Sample): number =>
     source.task === 'classification' ? -score : error / Math.sqrt(Math.max(score, Number.EPSILON));
-  return (await samplesOf(desk, source))
+  return (await samplesOf(folder, source))
     .filter(({ error }) => error > 0)
     .toSorted((a, b) => surprise(b) - surprise(a))
     .slice(0, source.first);
@@ -58,12 +61,12 @@ export interface Disagreements {
 
 /** Those on which they differ most come first: for classes, where both are surest. */
 export async function disagreements(
-  desk: Desk,
+  folder: string,
   input: Reading & { version: Source; baseline: Source; first: number },
 ): Promise<Disagreements> {
   const [own, theirs] = [
-    await samplesOf(desk, input.version),
-    await samplesOf(desk, input.baseline),
+    await samplesOf(folder, input.version),
+    await samplesOf(folder, input.baseline),
   ];
   const gap = ({ version: a, baseline: b }: Disagreements['samples'][number]): number => {
     if (input.version.task === 'classification')
@@ -82,23 +85,3 @@ export async function disagreements(
     samples: pairs.toSorted((a, b) => gap(b) - gap(a)).slice(0, input.first),
   };
 }
-
-/** The cells of each row with one of these ids, in the order of the dataset's columns. */
-export async function cells(
-  desk: Desk,
-  { table, ids }: TableSource & { ids: string[] },
-): Promise<((string | null)[] | null)[]> {
-  const stored = onDesk(desk, table);
-  const { keys, positions } = await readRows(desk.db, stored, [], SPLITS);
-  const places = new Map(keys().map((key, row) => [key, positions[row]!]));
-  return readCells(
-    desk.db,
-    stored,
-    ids.map((id) => places.get(id)),
-  );
-}
-
-export const exportRows = (
-  desk: Desk,
-  { table, format, target }: TableSource & { format: ExportFormat; target: string },
-): Promise<void> => exportTable(desk.db, onDesk(desk, table), format, target);

@@ -91,6 +91,10 @@ describe('a file of predictions', () => {
     ['id,label,p_a,p_b\nx,a,1,0\nx,b,1,0', 'Rows 1 and 2 both have the id "x"'],
     ['label,p_a,p_b,ood\na,1,0,0\nb,1,0,1', 'Leave "ood" empty'],
     ['label,p_a,p_b,ood\na,1,0,\n,1,0,a/b', 'not a valid name'],
+    [
+      'label,prediction,variance\n1,1.5,1\n1,"2,5",1',
+      'mixes decimal marks, as in "1.5" and "2,5". Correct the file.',
+    ],
     ['label,prediction,variance\n1,1,-1', 'a variance of -1'],
   ])('%j is refused with its cause', async (file, message) => {
     await expect(report(author, file)).rejects.toThrow(message);
@@ -261,7 +265,9 @@ describe('an analysis', async () => {
     expect(
       wards.reduce((sum, { rows, metrics }) => sum + rows * metrics[0].value, 0) / 300,
     ).toBeCloseTo(own('accuracy'), 10);
-    const grouped = await entryOf(await report(author, predictionsCsv({}, 400, true)));
+    const grouped = await entryOf(
+      await report(author, predictionsCsv({}, 400, true).replace('site 3', 'Site 3')),
+    );
     expect(grouped.evaluation.groups).toBe(13);
     expect((await groupResults(registry, grouped, {})).map(({ name }) => name).slice(-2)).toEqual([
       'site 11',

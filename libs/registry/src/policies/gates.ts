@@ -40,9 +40,11 @@ export function checkGate(given: object, table: StoredTable, pinned: Pinned[]): 
   return { ...gate, ood: oodOf(gate, definition, pinned) };
 }
 
-function checkMargin({ metric, margin }: Gate, { better, group }: MetricDefinition): void {
+function checkMargin({ metric, margin, ood }: Gate, { better, group }: MetricDefinition): void {
   if (margin === null || margin < 0)
     throw badInput(`The gate on ${metric} needs a margin of 0 or more.`);
+  if (ood !== null && isShift(ood) && metric !== 'ood_auroc')
+    throw badInput("On a built-in shift, only ood_auroc can be set against the holder's.");
   if (better === 'target' || group === 'explanation')
     throw badInput(`${metric} cannot be set against the holder's. Put a bound on it.`);
 }

@@ -1,12 +1,7 @@
 import { join } from 'node:path';
 
-import { isShift, type StoredTable, type Verdict } from '@credence/contracts';
-import {
-  readPredictions,
-  type ColumnValues,
-  type Database,
-  type PredictedSet,
-} from '@credence/data/tables';
+import type { Verdict } from '@credence/contracts';
+import { readPredictions, type PredictedSet } from '@credence/data/predicted';
 import {
   groupNumbers,
   SCORE_METRICS,
@@ -17,38 +12,12 @@ import {
 
 import type { Source } from './analysts.ts';
 
-/** Where a task works. The folder holds the objects that its input names. */
-export interface Desk {
-  db: Database;
-  folder: string;
-}
-
-export async function openSets(
-  { db, folder }: Desk,
+/** @param folder Holds the objects that a task's input names. */
+export const openSets = async (
+  folder: string,
   { file }: Source,
-): Promise<[familiar: PredictedSet, ...unfamiliar: PredictedSet[]]> {
-  return (await readPredictions(db, join(folder, file))) as [PredictedSet];
-}
-
-export const onDesk = ({ folder }: Desk, table: StoredTable): StoredTable => ({
-  ...table,
-  values: join(folder, table.values),
-  index: join(folder, table.index),
-});
-
-export function subset({ ood, keys, columns }: PredictedSet, rows: number[]): PredictedSet {
-  const pick = (values: ColumnValues): ColumnValues =>
-    Array.isArray(values)
-      ? rows.map((row) => values[row]!)
-      : Float64Array.from(rows, (row) => values[row]!);
-  return {
-    ood,
-    keys: rows.map((row) => keys[row]!),
-    columns: Object.fromEntries(
-      Object.entries(columns).map(([name, values]) => [name, pick(values!)]),
-    ),
-  };
-}
+): Promise<[familiar: PredictedSet, ...unfamiliar: PredictedSet[]]> =>
+  (await readPredictions(join(folder, file))) as [PredictedSet];
 
 type Texts = (string | null)[];
 
@@ -92,14 +61,4 @@ export function outcomesOf(set: PredictedSet, source: Source): Outcomes {
   const places = new Map(classes.map((name, c) => [name, c]));
   const labels = Int32Array.from(set.columns.label as string[], (label) => places.get(label)!);
   return { ...common, task, classes: classes.length, probabilities, labels };
-}
-
-/** The evaluated rows that a shift was made from. For any other OOD set, all of them. */
-export function counterpartOf(familiar: PredictedSet, { ood, keys }: PredictedSet): PredictedSet {
-  if (!isShift(ood!)) return familiar;
-  const shifted = new Set(keys);
-  return subset(
-    familiar,
-    [...familiar.keys.keys()].filter((row) => shifted.has(familiar.keys[row]!)),
-  );
 }
