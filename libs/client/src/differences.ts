@@ -20,7 +20,7 @@ export function verdictsOn(
   entry: number,
 ): [verdict: string, metrics: string][] {
   const rows = sections.flatMap((section) => section.rows);
-  return Object.entries(VERDICT_WORDS).map(([verdict, word]) => {
+  const verdicts = Object.entries(VERDICT_WORDS).map(([verdict, word]): [string, string] => {
     const those = rows.filter(({ differences }) => differences[entry]?.verdict === verdict);
     if (verdict === 'NOT_DISTINGUISHABLE') return [word, `${those.length} of the metrics`];
     // A shift's row is named after the shift, and not after its metric.
@@ -32,4 +32,12 @@ export function verdictsOn(
       names.push(`${those.length - own.length} of the built-in shifts`);
     return [word, names.join(', ') || 'nothing'];
   });
+  // Or "worse: nothing" would pass for good news where nothing was measured.
+  const gaps = sections.flatMap(({ title, rows: own }) => {
+    const lacking = own.filter(({ differences }) => differences[entry]?.value === null);
+    return lacking.length === own.length
+      ? title[0]!.toLowerCase() + title.slice(1)
+      : lacking.map(({ name }) => name);
+  });
+  return gaps.length > 0 ? [...verdicts, ['not compared', gaps.join(', ')]] : verdicts;
 }

@@ -4,4 +4,4 @@ export const SEVERITIES = [1, 2, 3] as const;
 
 export const shiftName = (kind: string, severity: number): string => `${kind}:${severity}`;
 
-export const isShift = (ood: string): boolean => ood.includes(':');
+export const isShift = (ood: string): boolean => /^[a-z]+:\d$/.test(ood);

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { join } from 'node:path';
 
 import {
+  isShift,
   labelOf,
   manifest,
   OUTPUT_FILES,
@@ -87,7 +88,14 @@ async function report(
       thresholds: thresholdsOf(operation),
       examples: [],
       depths: [],
-      warnings: [SELF_REPORTED, ...file.warnings, ...warnOfLabels(file, chosen.familiar)],
+      warnings: [
+        SELF_REPORTED,
+        ...file.warnings,
+        ...(file.ood?.some((name) => name && isShift(name))
+          ? ['Left out the rows of built-in shifts.']
+          : []),
+        ...warnOfLabels(file, chosen.familiar),
+      ],
     },
   };
 }

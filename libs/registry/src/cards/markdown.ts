@@ -30,9 +30,10 @@ const STYLE = `
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
 body { max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
 h2 { margin-top: 2.2rem }
-table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
+table { width: 100%; margin: 1.2rem 0; table-layout: fixed; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .35rem .9rem .35rem 0; border-bottom: 1px solid #8884; text-align: left; vertical-align: top }
-td:last-child { overflow-wrap: anywhere }
+th:first-child { width: 32% }
+td { overflow-wrap: anywhere }
 `;
 
 /** One file that loads nothing and runs nothing. */

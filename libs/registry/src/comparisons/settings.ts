@@ -23,7 +23,11 @@ export function differingOptions(entries: MeasuredEvidence[]): OptionRow[] {
   );
   return [...new Set(settings.flatMap(Object.keys))]
     .map((name) => ({ name, values: settings.map((each) => each[name] ?? null) }))
-    .filter(({ values }) => values.some((value) => !isDeepStrictEqual(value, values[0])));
+    .filter(({ name, values }) => {
+      // Of a self-reported version, no more is known than that it is one.
+      const known = values.filter((_, i) => name === 'method' || !entries[i]!.version.selfReported);
+      return known.some((value) => !isDeepStrictEqual(value, known[0]));
+    });
 }
 
 /** The places of versions that were made alike but for the seed. A seed counts once. */

@@ -90,7 +90,7 @@ describe('a file of predictions', () => {
     ['label,p_a,p_b,score_s\na,1,0,1\nb,1,0,NaN', 'Column "score_s" has no finite number in row 2'],
     ['id,label,p_a,p_b\nx,a,1,0\nx,b,1,0', 'Rows 1 and 2 both have the id "x"'],
     ['label,p_a,p_b,ood\na,1,0,0\nb,1,0,1', 'Leave "ood" empty'],
-    ['label,p_a,p_b,ood\na,1,0,\n,1,0,a/b', 'not a valid name'],
+    ['label,p_a,p_b,ood\na,1,0,\n,1,0,svhn:test', 'not a valid name'],
     [
       'label,prediction,variance\n1,1.5,1\n1,"2,5",1',
       'mixes decimal marks, as in "1.5" and "2,5". Correct the file.',
