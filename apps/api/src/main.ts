@@ -16,6 +16,7 @@ async function serve(stopping: AbortSignal): Promise<void> {
   const server = await createServer(registry, settings);
   await once(server.listen(settings.CREDENCE_PORT, '127.0.0.1'), 'listening');
   log.info('ready');
+  await registry.analysts.start();
   await aborted(stopping, server);
   // Subscriptions would otherwise hold the server open.
   server.close().closeAllConnections();

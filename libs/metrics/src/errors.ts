@@ -2,7 +2,7 @@ import { correlator } from './correlation.ts';
 import { auroc } from './detection.ts';
 import { proportion, rarerOutcome, unmeasured, type Measure } from './measures.ts';
 import { trueClassProbabilities, type LabelledPredictions } from './predictions.ts';
-import { mistakesAsLosses, rank, tallier } from './ranking.ts';
+import { coarsened, lossTallier, rank, tallier } from './ranking.ts';
 import { augrc, aurc, scaleWithoutOutliers } from './selective.ts';
 import { sum } from './summaries.ts';
 
@@ -12,19 +12,21 @@ const SIGMAS = [0.1, 0.2, 0.3, 0.4] as const;
 export function errorMeasures(predictions: LabelledPredictions, wrong: Uint8Array): Measure[] {
   const rarer = rarerOutcome(sum(wrong), wrong.length);
   const error = trueClassProbabilities(predictions).map((p) => 1 - p);
+  const losses = Float64Array.from(wrong);
   const correlate = correlator(error, rank(error));
 
   return Object.entries(predictions.scores).flatMap(([score, values]): Measure[] => {
     const ranking = rank(values);
-    const tally = tallier(ranking, wrong);
-    const asLosses = mistakesAsLosses(ranking.groups);
+    const tally = tallier(coarsened(ranking, wrong), wrong);
+    const byScore = lossTallier(ranking, losses);
     return [
       {
         names: ['error_auroc', 'aurc', 'augrc'],
         score,
         compute(counts) {
           const tallied = tally(counts);
-          return [auroc(tallied), aurc(asLosses(tallied, counts.total)), augrc(tallied)];
+          const area = auroc(tallied);
+          return [area, aurc(byScore(counts)), augrc(area, sum(tallied.positives) / counts.total)];
         },
         undefinedBecause: `There are no ${rarer.what}.`,
         rarer,

@@ -1,5 +1,5 @@
 import type { MetricName } from './definitions.ts';
-import { sumOver, type Counts } from './summaries.ts';
+import { rowsWhere, sumOver, type Counts } from './summaries.ts';
 
 /** Metrics that share a pass over the rows. */
 export interface Measure {
@@ -23,13 +23,6 @@ export const unmeasured = (names: MetricName[], undefinedBecause: string): Measu
   undefinedBecause,
   rarer: { rows: 0, what: 'rows' },
 });
-
-function rowsWhere(rows: number, test: (row: number) => boolean): Int32Array {
-  const found = new Int32Array(rows);
-  let count = 0;
-  for (let row = 0; row < rows; row++) if (test(row)) found[count++] = row;
-  return found.subarray(0, count);
-}
 
 /** Counts some rows in a resample, by way of the others if those are fewer. */
 function counter(rows: number, test: (row: number) => boolean): (counts: Counts) => number {

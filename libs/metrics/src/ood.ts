@@ -1,17 +1,22 @@
 import { auroc, averagePrecision, fprAt95 } from './detection.ts';
 import type { Measure } from './measures.ts';
 import type { Scores } from './predictions.ts';
-import { rank, tallier, type Tally } from './ranking.ts';
+import { coarsened, rank, tallier, type Tally } from './ranking.ts';
 import type { Counts } from './summaries.ts';
 
 export const rowsIn = (scores: Scores): number => Object.values(scores)[0]?.length ?? 0;
 
 /** Tallies familiar rows, followed by OOD rows as the positive class. */
-export function oodTallier(familiar: Float64Array, ood: Float64Array): (counts: Counts) => Tally {
+export function oodTallier(
+  familiar: Float64Array,
+  ood: Float64Array,
+  { forAuroc = false } = {},
+): (counts: Counts) => Tally {
   const pooled = new Float64Array(familiar.length + ood.length);
   pooled.set(familiar);
   pooled.set(ood, familiar.length);
-  return tallier(rank(pooled), new Uint8Array(pooled.length).fill(1, familiar.length));
+  const isOod = new Uint8Array(pooled.length).fill(1, familiar.length);
+  return tallier(forAuroc ? coarsened(rank(pooled), isOod) : rank(pooled), isOod);
 }
 
 const rarerSide = (familiar: Float64Array, ood: Float64Array): Measure['rarer'] => ({
@@ -35,7 +40,7 @@ export const oodMeasures = (familiar: Scores, ood: Scores): Measure[] =>
   });
 
 export function aurocMeasure(familiar: Float64Array, ood: Float64Array): Measure {
-  const tally = oodTallier(familiar, ood);
+  const tally = oodTallier(familiar, ood, { forAuroc: true });
   return {
     names: ['ood_auroc'],
     compute: (counts) => [auroc(tally(counts))],

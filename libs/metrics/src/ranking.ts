@@ -1,4 +1,4 @@
-import type { Counts } from './summaries.ts';
+import { rowsWhere, type Counts } from './summaries.ts';
 
 // Rank metrics sort once, into groups of equal values. After that a resample costs one linear
 // pass, and tied rows are treated alike because no metric can tell them apart.
@@ -38,10 +38,21 @@ export function tallier(
 ): (counts: Counts) => Tally {
   const cells = new Int32Array(2 * groups);
   const cellOf = groupOf.map((group, row) => group + groups * positive[row]!);
+  for (let row = 0; row < cellOf.length; row++) cells[cellOf[row]!]!++;
+  // One cell often holds most rows. It is not counted, but given what is left.
+  const fullest = cells.reduce((best, size, cell) => (size > cells[best]! ? cell : best), 0);
+  const rows = rowsWhere(cellOf.length, (row) => cellOf[row] !== fullest);
+  const targets = rows.map((row) => cellOf[row]!);
   const tally = { negatives: cells.subarray(0, groups), positives: cells.subarray(groups) };
   return (counts) => {
     cells.fill(0);
-    for (let row = 0; row < cellOf.length; row++) cells[cellOf[row]!]! += counts[row]!;
+    let counted = 0;
+    for (let i = 0; i < rows.length; i++) {
+      const count = counts[rows[i]!]!;
+      cells[targets[i]!]! += count;
+      counted = (counted + count) | 0;
+    }
+    cells[fullest] = counts.total - counted;
     return tally;
   };
 }
@@ -59,35 +70,26 @@ export function lossTallier(
   loss: Float64Array,
 ): (counts: Counts) => Losses {
   const [sizes, losses] = [new Int32Array(groups), new Float64Array(groups)];
+  const lossy = rowsWhere(loss.length, (row) => loss[row] !== 0);
   return (counts) => {
     sizes.fill(0);
     losses.fill(0);
-    for (let row = 0; row < groupOf.length; row++) {
-      sizes[groupOf[row]!]! += counts[row]!;
+    for (let row = 0; row < groupOf.length; row++) sizes[groupOf[row]!]! += counts[row]!;
+    for (let i = 0; i < lossy.length; i++) {
+      const row = lossy[i]!;
       losses[groupOf[row]!]! += counts[row]! * loss[row]!;
     }
     return { sizes, losses, rows: counts.total };
   };
 }
 
-/** A mistake is a loss of 1. The returned function overwrites its previous result. */
-export function mistakesAsLosses(groups: number): (tally: Tally, rows: number) => Losses {
-  const [sizes, losses] = [new Int32Array(groups), new Float64Array(groups)];
-  return ({ negatives, positives }, rows) => {
-    for (let group = 0; group < groups; group++) {
-      sizes[group] = negatives[group]! + positives[group]!;
-      losses[group] = positives[group]!;
-    }
-    return { sizes, losses, rows };
-  };
-}
-
-/** Joins neighbouring groups that hold only negative rows. That leaves an AUROC as it is, with far fewer to visit. */
+/** Joins neighbouring groups that hold only one and the same kind of row. That leaves an AUROC as it is, with far fewer to visit. */
 export function coarsened({ groups, groupOf }: Ranking, positive: Uint8Array): Ranking {
-  const hasPositive = new Uint8Array(groups);
-  for (let row = 0; row < groupOf.length; row++) hasPositive[groupOf[row]!]! |= positive[row]!;
+  const BOTH = 3;
+  const kinds = new Uint8Array(groups);
+  for (let row = 0; row < groupOf.length; row++) kinds[groupOf[row]!]! |= 1 + positive[row]!;
   const joined = new Int32Array(groups);
   for (let group = 1; group < groups; group++)
-    joined[group] = joined[group - 1]! + (hasPositive[group]! | hasPositive[group - 1]!);
+    joined[group] = joined[group - 1]! + Number((kinds[group]! | kinds[group - 1]!) === BOTH);
   return { groups: joined.at(-1)! + 1, groupOf: groupOf.map((group) => joined[group]!) };
 }

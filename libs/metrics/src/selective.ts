@@ -1,4 +1,4 @@
-import type { Losses, Tally } from './ranking.ts';
+import type { Losses } from './ranking.ts';
 import { quantile } from './summaries.ts';
 
 // What happens as rows are accepted from the lowest score up. Positive rows are the mistakes.
@@ -38,19 +38,12 @@ export function aurc({ sizes, losses, rows }: Losses): number {
  */
 export const ause = (area: number, best: number): number => Math.max(0, area - best);
 
-/** The area under (mistakes accepted) / N against coverage, by trapezoids from coverage 0. */
-export function augrc({ negatives, positives }: Tally): number {
-  let accepted = 0;
-  let wrong = 0;
-  let area = 0;
-  for (let group = 0; group < positives.length; group++) {
-    const size = negatives[group]! + positives[group]!;
-    area += size * (wrong + positives[group]! / 2);
-    accepted += size;
-    wrong += positives[group]!;
-  }
-  return area / accepted ** 2;
-}
+/**
+ * The area under (mistakes accepted) / N against coverage, by trapezoids from coverage 0. It follows from
+ * the error rate and the AUROC for mistakes (Traub et al., 2024), which is NaN where its weight is 0.
+ */
+export const augrc = (auroc: number, errorRate: number): number =>
+  (1 - auroc || 0) * errorRate * (1 - errorRate) + errorRate ** 2 / 2;
 
 /** Min-max scaling to the range within Tukey's fences. Undefined if that range is one value. */
 export function scaleWithoutOutliers(scores: Float64Array): Float64Array | undefined {

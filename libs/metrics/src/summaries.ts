@@ -35,3 +35,10 @@ export function quantile(sorted: Float64Array, share: number): number {
   const below = sorted[Math.floor(position)]!;
   return below + (position % 1) * (sorted[Math.ceil(position)]! - below);
 }
+
+export function rowsWhere(rows: number, test: (row: number) => boolean): Int32Array {
+  const found = new Int32Array(rows);
+  let count = 0;
+  for (let row = 0; row < rows; row++) if (test(row)) found[count++] = row;
+  return found.subarray(0, count);
+}

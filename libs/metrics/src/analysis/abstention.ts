@@ -25,12 +25,13 @@ export function ladderOf(
     const byKey = [...keys.keys()].toSorted((a, b) => (keys[a]! < keys[b]! ? -1 : 1));
     counts.fill(0);
     for (const row of new Map(byKey.map((each) => [groups[each], each])).values()) counts[row] = 1;
+    counts.total = sum(counts);
   }
   const { negatives, positives } = tallier(ranking, mistakes(calibration))(counts);
   const thresholds = new Float64Array(ranking.groups);
   for (const [row, group] of ranking.groupOf.entries()) thresholds[group] = scores[row]!;
 
-  const step = sum(counts) / RUNGS;
+  const step = counts.total / RUNGS;
   const rungs: Rung[] = [];
   for (let group = 0, accepted = 0, wrong = 0; group < ranking.groups; group++) {
     const before = accepted;

@@ -11,9 +11,11 @@ import type { Outcome, Tasks } from './analyst.ts';
 
 /** Beside this file, both in the source and in the API's bundle. */
 const ANALYST = new URL(`analyst${extname(import.meta.filename)}`, import.meta.url).href;
-const THREADS = Math.min(4, availableParallelism());
+/** One for each of two versions. */
+const READY = 2;
+const THREADS = Math.max(READY, Math.min(4, availableParallelism()));
 const MOST_WAITING = 200;
-const IDLE_MS = 600_000;
+const IDLE_MS = 120_000;
 
 /** Stored objects, which a task finds under their hashes. */
 export interface Reading {
@@ -62,6 +64,17 @@ export class Analysts implements AsyncDisposable {
     this.#objects = objects;
   }
 
+  /** Loads the threads, which the first task would otherwise wait for. */
+  start(): Promise<Piscina> {
+    const options = {
+      filename: ANALYST,
+      minThreads: READY,
+      maxThreads: THREADS,
+      idleTimeout: IDLE_MS,
+    };
+    return (this.#pool ??= import('piscina').then(({ Piscina }) => new Piscina(options)));
+  }
+
   run<Name extends keyof Tasks>(name: Name, input: Input<Name>): Promise<Result<Name>> {
     const key = JSON.stringify([name, input]);
     if (!this.#results.has(key)) {
@@ -77,19 +90,11 @@ export class Analysts implements AsyncDisposable {
       throw new CredenceError('RATE_LIMITED', 'Too many analyses are waiting. Try again shortly.');
     this.#waiting++;
     using _done = { [Symbol.dispose]: () => this.#waiting-- };
-    this.#pool ??= import('piscina').then(
-      ({ Piscina }) =>
-        new Piscina({
-          filename: ANALYST,
-          minThreads: 0,
-          maxThreads: THREADS,
-          idleTimeout: IDLE_MS,
-        }),
-    );
+    const pool = this.start();
     await using folder = await mkdtempDisposable(join(tmpdir(), 'credence-analysis-'));
     for (const sha256 of new Set(input.objects))
       await this.#objects.fetchFile(sha256, join(folder.path, sha256));
-    const outcome = (await (await this.#pool).run({ name, input, folder: folder.path })) as Outcome;
+    const outcome = (await (await pool).run({ name, input, folder: folder.path })) as Outcome;
     if ('refusal' in outcome) throw new CredenceError(outcome.code, outcome.refusal);
     return outcome.result as Result<Name>;
   }
