@@ -23,6 +23,7 @@ export {
 export type { Drawn } from './bootstrap.ts';
 export { calibrate, calibrateScores, type Calibration, type Operation } from './calibration.ts';
 export { accuracyOf, betterOrder, confusionOf, isNearChance } from './chance.ts';
+export { confidenceOf } from './classification.ts';
 export { conformalColumns, conformalSet } from './conformal.ts';
 export { METRICS, type MetricDefinition, type MetricName } from './definitions.ts';
 export { evaluate } from './evaluate.ts';

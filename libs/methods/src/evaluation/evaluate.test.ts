@@ -9,6 +9,9 @@ import { afterAll, describe, expect, test } from 'vitest';
 
 import { ingest, refusal, scratchPath, zip } from '../../../../test/support/files.ts';
 import { bars } from '../../../../test/support/images.ts';
+import { curves } from '../../../registry/src/analysis/curves.ts';
+import { draws } from '../../../registry/src/analysis/draws.ts';
+import { mistakes } from '../../../registry/src/analysis/samples.ts';
 import { adoptModel } from '../adoption/adopt.ts';
 import { fitBundle } from '../training/fit.ts';
 import { evaluateBundle } from './evaluate.ts';
@@ -32,6 +35,24 @@ async function evaluated(bundle, trainedOn, request = {}) {
       target,
     ),
   );
+  // In every task, what a comparison draws from the file is what the evaluation reported.
+  const source = { ...bundle.manifest, file: 'predictions.parquet' };
+  for (const [ood, { drawn }] of await draws(folder, source))
+    for (const { name, score, value } of drawn) {
+      const reported = summary.metrics.find(
+        (each) => each.name === name && each.ood === ood && each.score === score,
+      );
+      expect([name, ood, Number.isNaN(value) ? null : value]).toEqual([
+        name,
+        ood,
+        reported.value === null ? null : expect.closeTo(reported.value, 9),
+      ]);
+    }
+  const [worst] = await mistakes(folder, { ...source, first: 1 });
+  expect([worst.error > 0, (await curves(folder, source)).sparsification.removed[0]]).toEqual([
+    true,
+    0,
+  ]);
   return {
     ...summary,
     folder,

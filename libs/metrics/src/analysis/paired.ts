@@ -35,7 +35,10 @@ export function drawOod({ scores, groups, oodScore }: Judged, ood: Judged): Draw
 /** The AUROC alone of several altered copies of the same rows, which share their resamples. */
 export function drawShifts({ scores, groups, oodScore }: Judged, shifts: Judged[]): Drawn[] {
   const rows = rowsIn(scores);
-  const measures = shifts.map((shift) => aurocMeasure(scores[oodScore]!, shift.scores[oodScore]!));
+  const measures = shifts.map((shift) => ({
+    ...aurocMeasure(scores[oodScore]!, shift.scores[oodScore]!),
+    score: oodScore,
+  }));
   return bootstrap(measures, [{ rows, groups }, { rows }], resamplesFor(2 * rows));
 }
 

@@ -1,6 +1,6 @@
 import type { Verdict } from '@credence/contracts';
 import { textAt } from '@credence/data/predicted';
-import { lossesOf, predictedClass, probabilitiesOf } from '@credence/metrics';
+import { confidenceOf, lossesOf, predictedClass } from '@credence/metrics';
 
 import type { Reading, Source } from './analysts.ts';
 import { openSets, outcomesOf } from './sets.ts';
@@ -18,36 +18,58 @@ export interface Sample {
   verdict: Verdict | null;
 }
 
-async function samplesOf(folder: string, source: Source): Promise<Sample[]> {
-  const [set] = await openSets(folder, source);
-  const outcomes = outcomesOf(set, source);
-  const losses = lossesOf(outcomes);
-  const { label, prediction } = set.columns;
-  return set.keys.map((id, row) => {
-    const c = outcomes.task === 'classification' ? predictedClass(outcomes, row) : -1;
-    return {
-      id,
-      label: textAt(label!, row),
-      prediction: source.classes[c] ?? (prediction ? textAt(prediction, row) : null),
-      probability: outcomes.task === 'classification' ? probabilitiesOf(outcomes, row)[c]! : null,
-      error: losses[row]!,
-      score: outcomes.scores[source.errorScore]![row]!,
-      verdict: outcomes.verdicts?.[row] ?? null,
-    };
-  });
+/** Columns, from which only the few rows that are shown become objects. */
+interface Samples {
+  rows: number[];
+  errors: Uint8Array | Float64Array;
+  scores: Float64Array;
+  /** A class's name, or a number. For an image, its error. */
+  predictionAt: (row: number) => string | number;
+  probabilityAt: (row: number) => number | null;
+  sampleAt: (row: number) => Sample;
 }
+
+async function samplesOf(folder: string, source: Source): Promise<Samples> {
+  const [set] = await openSets(folder, source);
+  const { keys, columns } = set;
+  const outcomes = outcomesOf(set, source);
+  const [errors, scores] = [lossesOf(outcomes), outcomes.scores[source.errorScore]!];
+  const confidence = outcomes.task === 'classification' ? confidenceOf(outcomes) : [];
+  const predictionAt: Samples['predictionAt'] = (row) => {
+    if (outcomes.task === 'classification') return source.classes[predictedClass(outcomes, row)]!;
+    return outcomes.task === 'regression' ? outcomes.values[row]! : errors[row]!;
+  };
+  const probabilityAt: Samples['probabilityAt'] = (row) => confidence[row] ?? null;
+  const sampleAt = (row: number): Sample => ({
+    id: keys[row]!,
+    label: textAt(columns.label!, row),
+    prediction: outcomes.task === 'super-resolution' ? null : String(predictionAt(row)),
+    probability: probabilityAt(row),
+    error: errors[row]!,
+    score: scores[row]!,
+    verdict: outcomes.verdicts?.[row] ?? null,
+  });
+  return { rows: [...keys.keys()], errors, scores, predictionAt, probabilityAt, sampleAt };
+}
+
+const greatest = (rows: number[], first: number, valueOf: (row: number) => number): number[] =>
+  first === 0 ? [] : rows.toSorted((a, b) => valueOf(b) - valueOf(a)).slice(0, first);
 
 /** Wrong classes by rising score. Numbers and images by their error, in predicted deviations. */
 export async function mistakes(
   folder: string,
   source: Source & { first: number },
 ): Promise<Sample[]> {
-  const surprise = ({ error, score }: Sample): number =>
-    source.task === 'classification' ? -score : error / Math.sqrt(Math.max(score, Number.EPSILON));
-  return (await samplesOf(folder, source))
-    .filter(({ error }) => error > 0)
-    .toSorted((a, b) => surprise(b) - surprise(a))
-    .slice(0, source.first);
+  const { rows, errors, scores, sampleAt } = await samplesOf(folder, source);
+  const surprise = (row: number): number =>
+    source.task === 'classification'
+      ? -scores[row]!
+      : errors[row]! / Math.sqrt(Math.max(scores[row]!, Number.EPSILON));
+  return greatest(
+    rows.filter((row) => errors[row]! > 0),
+    source.first,
+    surprise,
+  ).map(sampleAt);
 }
 
 export interface Disagreements {
@@ -68,20 +90,18 @@ export async function disagreements(
     await samplesOf(folder, input.version),
     await samplesOf(folder, input.baseline),
   ];
-  const gap = ({ version: a, baseline: b }: Disagreements['samples'][number]): number => {
-    if (input.version.task === 'classification')
-      return a.prediction === b.prediction ? 0 : Math.min(a.probability!, b.probability!);
-    return Math.abs(
-      a.prediction === null ? a.error - b.error : Number(a.prediction) - Number(b.prediction),
-    );
-  };
-  const pairs = own
-    .map((version, row) => ({ version, baseline: theirs[row]! }))
-    .filter((pair) => gap(pair) > 0);
+  const gap = (row: number): number =>
+    input.version.task === 'classification'
+      ? Math.min(own.probabilityAt(row)!, theirs.probabilityAt(row)!)
+      : Math.abs(Number(own.predictionAt(row)) - Number(theirs.predictionAt(row)));
+  const rows = own.rows.filter((row) => own.predictionAt(row) !== theirs.predictionAt(row));
   return {
-    rows: pairs.length,
-    better: pairs.filter(({ version, baseline }) => version.error < baseline.error).length,
-    worse: pairs.filter(({ version, baseline }) => version.error > baseline.error).length,
-    samples: pairs.toSorted((a, b) => gap(b) - gap(a)).slice(0, input.first),
+    rows: rows.length,
+    better: rows.filter((row) => own.errors[row]! < theirs.errors[row]!).length,
+    worse: rows.filter((row) => own.errors[row]! > theirs.errors[row]!).length,
+    samples: greatest(rows, input.first, gap).map((row) => ({
+      version: own.sampleAt(row),
+      baseline: theirs.sampleAt(row),
+    })),
   };
 }
