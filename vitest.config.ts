@@ -1,4 +1,4 @@
-import { TENSORFLOW_ENV } from '@credence/compute/process';
+import { TENSORFLOW_ENV } from '@credence/contracts/tensorflow-env';
 import { defineConfig } from 'vitest/config';
 
 const NEEDS_STORAGE = ['libs/registry/**/*.test.ts', 'apps/api/**/*.test.ts'];

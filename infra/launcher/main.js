@@ -14,6 +14,7 @@ const commands = {
     const cwd = process.env.INIT_CWD ?? process.cwd();
     return run('node', [join(root, 'apps/cli/dist/main.js'), ...args], { cwd });
   },
+  build: () => build().then(() => 0),
   async test(args) {
     await build();
     await ensureBrowser();
@@ -29,6 +30,11 @@ const commands = {
     await build();
     const peers = await ensureEnvironment('peers', 'test/bench/environment.yml');
     const env = { ...process.env, PEER_PYTHON: join(peers, 'bin/python') };
+    // The first argument is the folder of data, and no other means every case.
+    if (args.length === 1 || args.includes('online'))
+      Object.assign(env, {
+        MLFLOW_ENV: await ensureEnvironment('mlflow', 'test/bench/mlflow.yml'),
+      });
     return run('node', ['test/bench/main.ts', ...args], { env });
   },
   'gpu-check': (args) => run('node', ['infra/gpu-check/main.ts', ...args]),

@@ -16,7 +16,13 @@ const SOURCES = [
   'turbo.json',
 ];
 const NOT_SOURCE = /^(\..*|node_modules|dist|out|generated|next-env\.d\.ts|.*\.test\.ts)$/;
-const BUILT = ['apps/api/dist', 'apps/cli/dist', 'apps/worker/dist', 'apps/web/out'];
+const BUILT = [
+  'apps/api/dist',
+  'apps/cli/dist',
+  'apps/worker/dist',
+  'apps/web/out',
+  'libs/client/dist',
+];
 
 /**
  * Installs the programs, the packages and the addon, and puts them on this process's PATH.

@@ -12,3 +12,5 @@ generates:
         DateTimeISO: string
         JSON: unknown
         JSONObject: Record<string, unknown>
+        NumbersByName: Record<string, number>
+        Prediction: string | number

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { TENSORFLOW_ENV } from '@credence/compute/process';
 import { seededGenerator, seededRandom, type FloatArray, type Task } from '@credence/contracts';
+import { TENSORFLOW_ENV } from '@credence/contracts/tensorflow-env';
 import { zipSync } from 'fflate';
 
 import type { Fitted, Runner } from '../../libs/methods/src/predictor.ts';

@@ -2,7 +2,7 @@ import { mkdtempDisposableSync, readdirSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-import { TENSORFLOW_ENV } from '@credence/compute/process';
+import { TENSORFLOW_ENV } from '@credence/contracts/tensorflow-env';
 import { zipSync } from 'fflate';
 
 import { heading, row, runPeer } from './report.ts';

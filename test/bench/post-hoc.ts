@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 
-import { TENSORFLOW_ENV } from '@credence/compute/process';
+import { TENSORFLOW_ENV } from '@credence/contracts/tensorflow-env';
 import { openDatabase, readSamples } from '@credence/data';
 
 import { Sandbox } from '../support/platform.ts';

@@ -14,9 +14,12 @@ export function checkWritable(file: string): void {
 }
 
 /** The file appears only once it is whole. */
-export async function download(client: Client, path: string, file: string): Promise<void> {
+export async function save(content: AsyncIterable<Uint8Array>, file: string): Promise<void> {
   await using folder = await mkdtempDisposable(join(dirname(file), '.credence-'));
   const partial = join(folder.path, 'partial');
-  await writeFile(partial, client.download(path));
+  await writeFile(partial, content);
   await rename(partial, file);
 }
+
+export const download = (client: Client, path: string, file: string): Promise<void> =>
+  save(client.download(path), file);

@@ -9,7 +9,9 @@ import { evaluate } from './commands/evaluate.ts';
 import { inspect } from './commands/inspect.ts';
 import { key } from './commands/key.ts';
 import { model } from './commands/model.ts';
+import { monitor } from './commands/monitor.ts';
 import { policy } from './commands/policy.ts';
+import { predict } from './commands/predict.ts';
 import { project } from './commands/project.ts';
 import { approve, promote, promotion, reject } from './commands/promote.ts';
 import { query } from './commands/query.ts';
@@ -26,6 +28,7 @@ const COMMANDS = {
   'Running:': [up, status, dashboard, query],
   'Making and measuring:': [dataset, model, train, evaluate, run, compare, inspect],
   'Deciding:': [policy, promote, approve, reject, rollback, promotion, alias],
+  'Using:': [predict, monitor],
   'The record:': [holder, audit, lineage, verify],
   'Administering:': [project, user, key, webhook, reclaim],
 };

@@ -1,6 +1,10 @@
 import { InvalidArgumentError } from 'commander';
 import { z } from 'zod';
 
+/** As `parseMoment`, but a date alone means the start of that day. */
+export const parseStart = (text: string): string =>
+  parseMoment(z.iso.date().safeParse(text).success ? `${text}T00:00:00.000` : text);
+
 /** An ISO 8601 time, which is local unless it names a zone. A date alone means the end of that day. */
 export function parseMoment(text: string): string {
   const whole = z.iso.date().safeParse(text).success

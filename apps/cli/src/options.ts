@@ -1,5 +1,5 @@
 import type { Role } from '@credence/client';
-import { DEFAULT_OPERATING_POINT, evaluatedSplit, quote } from '@credence/contracts';
+import { DEFAULT_OPERATING_POINT, evaluatedSplit, period, quote } from '@credence/contracts';
 import { Command, InvalidArgumentError, Option } from 'commander';
 
 export interface CommonOptions {
@@ -23,6 +23,11 @@ export const detachOption = new Option('--detach', "print the run's id without w
 
 export const splitOption = (): Option =>
   new Option('--split <split>', 'the rows to measure on').choices(evaluatedSplit.options);
+
+export const periodOption = new Option(
+  '--period <period>',
+  'of the series; by default, the shortest that gives at most 60',
+).choices(period.options);
 
 export const repeatable = (
   flags: string,
@@ -80,6 +85,11 @@ export const wholeNumber =
 export function number(text: string): number {
   if (/^\d*\.?\d+$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a number, such as 7 or 0.5.');
+}
+
+export function signedNumber(text: string): number {
+  if (text.trim() !== '' && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('Give a number, such as 0.3 or -2e-4.');
 }
 
 export function parseRole(text: string): Role {

@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 import { CredenceError, messageOf } from '@credence/contracts';
+import { performInChild } from '@credence/contracts/children';
 import { Attempt, AttemptSuperseded, executeRun, type Registry } from '@credence/registry';
 import type { Logger } from 'pino';
 
-import { performInChild } from './child.ts';
 import { startHeartbeat } from './heartbeat.ts';
 
 /** In characters. */

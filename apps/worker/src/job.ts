@@ -2,9 +2,8 @@
 import { once } from 'node:events';
 
 import {
-  CredenceError,
   job,
-  messageOf,
+  refusalOf,
   type Job,
   type JobMessage,
   type JobResult,
@@ -18,6 +17,7 @@ const report = (progress: Progress): void =>
 async function perform(work: Job): Promise<JobResult> {
   if (work.kind === 'survey' || work.kind === 'report')
     return (await import('@credence/methods/reported')).perform(work, '.');
+  if (work.kind === 'score') return (await import('./scoring.ts')).perform(work, report);
   if (work.kind !== 'ingest') return (await import('./learning.ts')).perform(work, report);
   const { ingest } = await import('@credence/data/ingest');
   return { kind: 'ingest', ...(await ingest(work, '.', report)) };
@@ -27,10 +27,7 @@ async function outcomeOf(work: unknown): Promise<JobMessage> {
   try {
     return { type: 'done', result: await perform(job.parse(work)) };
   } catch (error) {
-    if (error instanceof CredenceError)
-      return { type: 'failed', code: error.code, message: error.message };
-    console.error(error);
-    return { type: 'failed', code: 'INTERNAL', message: messageOf(error) };
+    return { type: 'failed', ...refusalOf(error) };
   }
 }
 

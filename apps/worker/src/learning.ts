@@ -23,9 +23,9 @@ import {
 
 const load = async (path: string): Promise<Bundle> => unpackBundle(await readFile(path));
 
-/** The jobs that need TensorFlow. */
+/** The jobs that fit or measure a version. */
 export async function perform(
-  job: Exclude<Job, { kind: 'ingest' | 'survey' | 'report' }>,
+  job: Exclude<Job, { kind: 'ingest' | 'survey' | 'report' | 'score' }>,
   report: (progress: Progress) => void,
 ): Promise<JobResult> {
   report({

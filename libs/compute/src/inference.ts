@@ -11,6 +11,9 @@ import { tf } from './tf.ts';
 const batchRowsFor = (row: number[]): number =>
   Math.max(8, Math.min(1024, Math.ceil(100_000 / tf.util.sizeFromShape(row))));
 
+/** A batch that takes hardly longer than one row would. */
+export const promptBatchRows = (row: number[]): number => Math.ceil(batchRowsFor(row) / 64);
+
 /** A function of a network and of arrays with a row per sample. So are its results. */
 export type RowFunction = (forward: Forward, ...inputs: Tensor[]) => Record<string, Tensor>;
 
@@ -20,7 +23,7 @@ export interface Inference extends Disposable {
 }
 
 interface Program extends Disposable {
-  /** Copies weights to the device, for as long as the caller's scope lasts. */
+  /** The model's own weights stay on the device. Others do for as long as the caller's scope lasts. */
   using(weights: NamedArrays): (inputs: Tensor[]) => Record<string, Tensor>;
 }
 
@@ -51,15 +54,19 @@ function compileProgram(
     first!,
     others,
   );
+  for (const tensor of initial) tf.keep(tensor);
   return {
     using(weights) {
-      const fixed = tensorsOf(weights);
+      const fixed = weights === model.weights ? initial : tensorsOf(weights);
       return (inputs) => {
         const outputs = compiled.run([...fixed, ...inputs]);
         return byName(outputNames, outputs);
       };
     },
-    [Symbol.dispose]: () => compiled[Symbol.dispose](),
+    [Symbol.dispose]() {
+      compiled[Symbol.dispose]();
+      tf.dispose(initial);
+    },
   };
 }
 

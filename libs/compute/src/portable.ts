@@ -10,6 +10,7 @@ export type { Executor, LoopSpec } from './executor.ts';
 export {
   compileForImages,
   compileInference,
+  promptBatchRows,
   type Inference,
   type RowFunction,
 } from './inference.ts';

@@ -69,19 +69,27 @@ function holdsLabelsFor(table: NamedProfile, trainedOn: Profile): boolean {
   return [min, max].every((end) => trainedOn.classes.some(({ name }) => Number(name) === end));
 }
 
-/** The position in a dataset of each column that a model reads. */
+/** The position among a table's names of each column that a model reads. */
+export function matchNames(
+  wanted: readonly { name: string }[],
+  names: readonly string[],
+  table: string,
+): number[] {
+  const positions = wanted.map(({ name }) => indexOfName(names, name));
+  const absent = wanted.filter((_, i) => positions[i] === -1).map(({ name }) => name);
+  if (absent.length === 0) return positions;
+  throw badInput(
+    `${table} lacks ${absent.length > 1 ? 'columns' : 'a column'} that the model reads: ${quoteAll(absent)}. Its columns are ${quoteAll(names) || 'none'}.`,
+  );
+}
+
+/** The same in a dataset, whose columns must also have the model's types. */
 export function matchColumns(
   wanted: readonly Pick<Column, 'name' | 'type'>[],
   { reference, profile }: NamedProfile,
 ): number[] {
   const names = profile.columns.map(({ name }) => name);
-  const positions = wanted.map(({ name }) => indexOfName(names, name));
-  const absent = wanted.filter((_, i) => positions[i] === -1).map(({ name }) => name);
-  if (absent.length > 0) {
-    throw badInput(
-      `${reference} lacks ${absent.length > 1 ? 'columns' : 'a column'} that the model reads: ${quoteAll(absent)}. Its columns are ${quoteAll(names)}.`,
-    );
-  }
+  const positions = matchNames(wanted, names, reference);
   for (const [i, { name, type }] of wanted.entries()) {
     if (type === 'number' && profile.columns[positions[i]!]!.type === 'text') {
       throw badInput(

@@ -24,6 +24,9 @@ export class CredenceError extends Error {
   }
 }
 
+/** An error on its way to another process. */
+export type Refusal = Pick<CredenceError, 'code' | 'message'>;
+
 export const badInput = (message: string): CredenceError => new CredenceError('BAD_INPUT', message);
 
 export const notFound = (message: string): CredenceError => new CredenceError('NOT_FOUND', message);
@@ -35,6 +38,17 @@ export const forbidden = (message: string): CredenceError =>
 
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
+
+/** An error that is not meant for users is also logged in full. */
+export function refusalOf(error: unknown): Refusal {
+  if (error instanceof CredenceError) return { code: error.code, message: error.message };
+  console.error(error);
+  return { code: 'INTERNAL', message: messageOf(error) };
+}
+
+/** The same error, back from the other process. */
+export const errorOf = ({ code, message }: Refusal): Error =>
+  code === 'INTERNAL' ? new Error(message) : new CredenceError(code, message);
 
 /** Users' text for a message: quoted, on one line, and short. */
 export const quote = (text: string): string =>

@@ -12,6 +12,7 @@ export * from './manifests.ts';
 export * from './methods.ts';
 export * from './names.ts';
 export * from './policies.ts';
+export * from './serving.ts';
 export * from './settings.ts';
 export * from './signals.ts';
 export * from './random.ts';

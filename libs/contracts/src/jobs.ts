@@ -5,6 +5,7 @@ import { errorCode } from './errors.ts';
 import { evaluatedSplit, evaluationSummary, operatingPoint } from './evaluations.ts';
 import { importOptions } from './imports.ts';
 import { manifest, methodOptions } from './manifests.ts';
+import { scoringOptions, scoringSummary, servedPoint } from './serving.ts';
 
 // A job reads files and writes files, all in one folder. The worker's main process fetches the
 // inputs, named by their hashes, and stores the outputs, so a job's process holds no credentials.
@@ -18,6 +19,7 @@ export const OUTPUT_FILES = {
   bundle: 'bundle.zip',
   predictions: 'predictions.parquet',
   maps: 'maps.npz',
+  results: 'results',
 } as const;
 
 /** `values` holds the typed columns, and `index` each row's identity and split. */
@@ -100,6 +102,18 @@ const reportJob = z.object({
 });
 export type ReportJob = z.infer<typeof reportJob>;
 
+/** Answers every row of a user's file. */
+const scoreJob = z.object({
+  kind: z.literal('score'),
+  bundle: z.string(),
+  /** What the results call the version. */
+  reference: z.string(),
+  file: z.string(),
+  options: scoringOptions,
+  point: servedPoint,
+});
+export type ScoreJob = z.infer<typeof scoreJob>;
+
 export const job = z.discriminatedUnion('kind', [
   ingestJob,
   trialJob,
@@ -108,6 +122,7 @@ export const job = z.discriminatedUnion('kind', [
   evaluateJob,
   surveyJob,
   reportJob,
+  scoreJob,
 ]);
 export type Job = z.infer<typeof job>;
 
@@ -120,6 +135,7 @@ export const jobResult = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('train'), manifest, evaluation: evaluationSummary }),
   z.object({ kind: z.literal('import'), manifest, evaluation: evaluationSummary }),
   z.object({ kind: z.literal('evaluate'), evaluation: evaluationSummary }),
+  z.object({ kind: z.literal('score'), summary: scoringSummary }),
   z.object({ kind: z.literal('survey'), ood: z.array(z.string()) }),
   z.object({
     kind: z.literal('report'),

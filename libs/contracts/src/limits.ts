@@ -33,6 +33,17 @@ export const LIMITS = {
   tags: 50,
   /** Of a description, a comment or a reason. */
   characters: 10_000,
+  /** Of one online prediction. */
+  requestRows: 1000,
+  requestImages: 32,
+  /** Of each image that is enlarged online, and of one in a file. */
+  requestPixels: 256 * 256,
+  enlargedPixels: 2000 * 2000,
+  requestBytes: 16 * 2 ** 20,
+  /** Of a series over time. */
+  periods: 2000,
+  /** As many as a page or a terminal shows at once. */
+  usualPeriods: 60,
   queryTokens: 5000,
   queryDepth: 15,
   /** About how many values a query may ask for. */

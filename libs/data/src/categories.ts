@@ -41,6 +41,9 @@ export function spelledAlike(texts: (string | null)[]): (string | null)[] {
   return texts.map((text) => text && names.get(text)!);
 }
 
+/** A served model may meet new spellings without end. */
+const MOST_REMEMBERED = 1000;
+
 const numberOf = (cell: string | number): number =>
   /^(true|false)$/i.test(String(cell)) ? Number(/^t/i.test(String(cell))) : Number(cell);
 
@@ -57,5 +60,8 @@ export function categoryFinder(categories: string[]): (cell: string | number) =>
       categories.findIndex((category) => numberOf(category) === numberOf(cell)),
     ].find((index) => index !== -1) ?? -1;
   const found = new Map<string | number, number>();
-  return (cell) => found.get(cell) ?? found.set(cell, search(cell)).get(cell)!;
+  return (cell) => {
+    if (found.size > MOST_REMEMBERED) found.clear();
+    return found.get(cell) ?? found.set(cell, search(cell)).get(cell)!;
+  };
 }

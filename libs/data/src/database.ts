@@ -17,6 +17,8 @@ export interface Database extends Disposable {
   query<Row = never>(sql: string, values?: DuckDBValue[]): Promise<Row[]>;
   /** @param source What would follow FROM. */
   count(source: string): Promise<number>;
+  /** Another connection, since a query on one ends any that is streaming there. */
+  connect(): Promise<DuckDBConnection>;
   /** A new path in a folder that goes when the database does. */
   scratchFile(): string;
 }
@@ -38,14 +40,19 @@ export async function openDatabase(): Promise<Database> {
     SET disabled_optimizers = 'in_clause,common_subexpressions';
   `);
   let files = 0;
+  const others = new DisposableStack();
   return {
     connection,
     query: async <Row>(sql: string, values?: DuckDBValue[]) =>
       (await connection.runAndReadAll(sql, values)).getRowObjectsJS() as Row[],
     count: async (source) =>
       Number((await connection.runAndReadAll(`SELECT count(*) FROM ${source}`)).value(0, 0)),
+    async connect() {
+      return others.adopt(await instance.connect(), (other) => other.closeSync());
+    },
     scratchFile: () => join(folder.path, String(files++)),
     [Symbol.dispose]() {
+      others.dispose();
       connection.closeSync();
       instance.closeSync();
       folder.remove();

@@ -12,6 +12,10 @@ const FORMULA = String.raw`^([=@\t\r]|[+-].*[^\d.])`;
 export const asText = (text: string): string =>
   new RegExp(FORMULA, 's').test(text) ? `'${text}` : text;
 
+/** The same, in SQL. */
+export const asTextSql = (cell: string): string =>
+  `CASE WHEN regexp_matches(${cell}, ${literal(FORMULA)}, 's') THEN '''' || ${cell} ELSE ${cell} END`;
+
 /** Writes each row's key and split, then the columns that models read and the label, in the file's order. */
 export async function exportTable(
   db: Database,
@@ -37,7 +41,7 @@ export async function exportTable(
     if (format === 'parquet') return `${cell} AS ${identifier(name)}`;
     const value =
       type === 'text'
-        ? `CASE WHEN regexp_matches(${cell}, ${literal(FORMULA)}, 's') THEN '''' || ${cell} ELSE ${cell} END`
+        ? asTextSql(cell)
         : // A class of 5 must not come back as 5.0.
           String.raw`regexp_replace(${cell}::VARCHAR, '\.0$', '')`;
     return `${value} AS ${identifier(asText(name))}`;

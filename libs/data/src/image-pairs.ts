@@ -80,6 +80,14 @@ export async function* readImagePairs(
   }
 }
 
+/** What a network reads in order to enlarge an image. */
+export function toEnlarge(pixels: Pixels, { image, upscale }: Preprocessing): FloatArray {
+  const { factor, enlargesFirst } = upscale!;
+  const { height, width } = pixels;
+  const small = topLeft(pixels, [height, width, image![2]]);
+  return enlargesFirst ? resizeBicubic(small, height * factor, width * factor) : small;
+}
+
 function shrunk(
   image: FloatArray,
   height: number,

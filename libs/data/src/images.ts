@@ -19,7 +19,10 @@ export interface PixelFile extends Disposable {
   read(placement: Omit<Placement, 'smallChannels'>): Pixels;
 }
 
-export async function openPixels(db: Database, table: StoredTable): Promise<PixelFile> {
+export async function openPixels(
+  db: Database,
+  table: Pick<StoredTable, 'values' | 'pixels'> & { profile: { rows: number } },
+): Promise<PixelFile> {
   const column = (name: string): Promise<Float64Array> =>
     scanInto(
       db,
@@ -51,23 +54,34 @@ export async function openPixels(db: Database, table: StoredTable): Promise<Pixe
   };
 }
 
-/** Reads some of a dataset's images in one shape, with values in [0, 1]: [rows, height, width, channels]. */
+/** Reads some of a dataset's images in one shape. */
 export async function readImages(
   db: Database,
   table: StoredTable,
   positions: Uint32Array,
+  shape: [number, number, number],
+): Promise<FloatArray> {
+  checkInputSize(table.reference, [positions.length, ...shape]);
+  using file = await openPixels(db, table);
+  return await fitImages(
+    positions.length,
+    (row) => file.read(file.placementOf(positions[row]!)),
+    shape,
+  );
+}
+
+/** Brings images to one shape, with values in [0, 1]: [rows, height, width, channels]. */
+export async function fitImages(
+  rows: number,
+  imageAt: (row: number) => Pixels,
   [height, width, channels]: [number, number, number],
 ): Promise<FloatArray> {
-  const shape = [positions.length, height, width, channels];
-  checkInputSize(table.reference, shape);
   // Loaded here, so that a job on a table does not wait for the image library.
   const { sharpOf } = await import('./sources/images/pixels.ts');
-
-  using file = await openPixels(db, table);
   const size = height * width * channels;
-  const values = new Float32Array(positions.length * size);
-  const read = async (position: number, row: number): Promise<void> => {
-    let pixels = file.read(file.placementOf(position));
+  const values = new Float32Array(rows * size);
+  const fit = async (row: number): Promise<void> => {
+    let pixels = imageAt(row);
     if (pixels.width !== width || pixels.height !== height) {
       const resized = sharpOf(pixels).resize(width, height, { fit: 'fill', kernel: 'linear' });
       const { data, info } = await resized.raw().toBuffer({ resolveWithObject: true });
@@ -75,8 +89,8 @@ export async function readImages(
     }
     convert(pixels, channels, values.subarray(row * size, (row + 1) * size));
   };
-  await pMap(positions, read, { concurrency: 2 * availableParallelism() });
-  return { shape, values };
+  await pMap(Array.from({ length: rows }).keys(), fit, { concurrency: 2 * availableParallelism() });
+  return { shape: [rows, height, width, channels], values };
 }
 
 /** Grey is repeated for a colour model, and colour becomes its luma (ITU-R BT.601) for a grey one. */

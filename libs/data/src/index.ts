@@ -1,12 +1,14 @@
 export { resizeBicubic } from './bicubic.ts';
 export { openDatabase, type Database } from './database.ts';
-export { readImagePairs, type ImagePair } from './image-pairs.ts';
+export { fitImages } from './images.ts';
+export { readImagePairs, toEnlarge, type ImagePair } from './image-pairs.ts';
 export { createNpz, type NpzWriter } from './npz.ts';
 export { countFittedImages, countFittedRows } from './overlap.ts';
 export { probabilityColumns, writePredictions } from './predictions.ts';
 export type { PredictedSet } from './predicted.ts';
 export { heatMapUrl, mapUrl, pictureUrl } from './pictures.ts';
 export {
+  encoderOf,
   inputShapeOf,
   meanAndScale,
   partsOf,

@@ -1,15 +1,16 @@
 const LONGEST_SIDE = 112;
 
-/** An image with values in [0, 1], as a PNG data URL. */
+/** An image with values in [0, 1], as a PNG data URL. It is a thumbnail unless `whole`. */
 export async function pictureUrl(
   values: Float32Array,
   [height, width, channels]: [number, number, number],
-  { palette = false } = {},
+  { palette = false, whole = false } = {},
 ): Promise<string> {
   const { sharpOf } = await import('./sources/images/pixels.ts');
-  const data = new Uint8Array(Uint8ClampedArray.from(values, (value) => 255 * value));
+  const data = new Uint8Array(new Uint8ClampedArray(values.map((value) => 255 * value)).buffer);
+  const side = whole ? Math.max(height, width) : LONGEST_SIDE;
   const png = await sharpOf({ data, width, height, channels })
-    .resize(LONGEST_SIDE, LONGEST_SIDE, { fit: 'inside', withoutEnlargement: true })
+    .resize(side, side, { fit: 'inside', withoutEnlargement: true })
     .png({ palette })
     .toBuffer();
   return `data:image/png;base64,${png.toString('base64')}`;
@@ -45,15 +46,20 @@ const SCALE = [
 const SHADES = 32;
 
 /** A value for each pixel, coloured from the 1st percentile to the 99th. */
-export function mapUrl(values: Float32Array, height: number, width: number): Promise<string> {
+export function mapUrl(
+  values: Float32Array,
+  height: number,
+  width: number,
+  whole = false,
+): Promise<string> {
   const sorted = values.toSorted();
   const tail = Math.floor(values.length / 100);
   const [low, high] = [sorted[tail]!, sorted.at(-1 - tail)!];
-  const coloured = Float32Array.from({ length: 3 * values.length }, (_, i) => {
+  const coloured = new Float32Array(3 * values.length).map((_, i) => {
     const share = Math.max(0, Math.min(1, (values[Math.floor(i / 3)]! - low) / (high - low || 1)));
     const place = ((SCALE.length - 1) * Math.round(share * SHADES)) / SHADES;
     const [from, to] = [SCALE[Math.floor(place)]![i % 3]!, SCALE[Math.ceil(place)]![i % 3]!];
     return from + (place % 1) * (to - from);
   });
-  return pictureUrl(coloured, [height, width, 3], { palette: true });
+  return pictureUrl(coloured, [height, width, 3], { palette: true, whole });
 }

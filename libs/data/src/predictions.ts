@@ -40,20 +40,25 @@ export async function writePredictions(
 }
 
 /**
- * DuckDB's names ignore case, so of the classes "A" and "a" the second gets its index as a suffix.
- * @param probabilities [rows, classes]
+ * DuckDB's names ignore case, so of "A" and "a" the second gets its index as a suffix.
+ * @param values [rows, names]
  */
-export function probabilityColumns(
-  classes: string[],
-  probabilities: Float64Array,
+export function namedColumns(
+  prefix: string,
+  names: string[],
+  values: Float64Array | Float32Array,
 ): Record<string, Float64Array> {
-  const folded = classes.map((name) => name.toLowerCase());
+  const folded = names.map((name) => name.toLowerCase());
   return Object.fromEntries(
-    classes.map((name, c) => [
-      folded.indexOf(folded[c]!) === c ? `p_${name}` : `p_${name}#${c}`,
-      new Float64Array(probabilities.length / classes.length).map(
-        (_, row) => probabilities[row * classes.length + c]!,
-      ),
-    ]),
+    names.map((name, c) => {
+      const column = new Float64Array(values.length / names.length);
+      for (let row = 0; row < column.length; row++) column[row] = values[row * names.length + c]!;
+      return [prefix + (folded.indexOf(folded[c]!) === c ? name : `${name}#${c}`), column];
+    }),
   );
 }
+
+export const probabilityColumns = (
+  classes: string[],
+  probabilities: Float64Array,
+): Record<string, Float64Array> => namedColumns('p_', classes, probabilities);

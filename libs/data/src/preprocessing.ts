@@ -135,47 +135,51 @@ export function partsOf(reading: Preprocessing): Int32Array {
 }
 
 /** Turns a column of cells for each feature into a network's input: [rows, inputs]. */
-export function encode(reading: Preprocessing, cells: ColumnValues[]): FloatArray {
-  const rows = cells[0]!.length;
+export function encoderOf(reading: Preprocessing): (cells: ColumnValues[]) => FloatArray {
   const widths = widthsOf(reading);
   const [width] = inputShapeOf(reading) as [number];
-  const values = new Float32Array(rows * width);
-  let offset = 0;
-  for (const [i, each] of reading.features.entries()) {
-    const write =
-      each.type === 'number'
-        ? numberWriter(each, reading.scaling, values)
-        : categoryWriter(each, reading.scaling, values);
-    for (let row = 0, at = offset; row < rows; row++, at += width) {
-      const cell = cells[i]![row]!;
-      const missing = isMissing(cell);
-      if (missing && each.flagsMissing) values[at + widths[i]! - 1] = 1;
-      write(missing ? null : cell, at);
+  const writers = reading.features.map((each) =>
+    each.type === 'number'
+      ? numberWriter(each, reading.scaling)
+      : categoryWriter(each, reading.scaling),
+  );
+  return (cells) => {
+    const rows = cells[0]!.length;
+    const values = new Float32Array(rows * width);
+    let offset = 0;
+    for (const [i, { flagsMissing }] of reading.features.entries()) {
+      const [column, write] = [cells[i]!, writers[i]!];
+      for (let row = 0, at = offset; row < rows; row++, at += width) {
+        const missing = isMissing(column[row]);
+        if (missing && flagsMissing) values[at + widths[i]! - 1] = 1;
+        write(missing ? null : column[row]!, values, at);
+      }
+      offset += widths[i]!;
     }
-    offset += widths[i]!;
-  }
-  return { shape: [rows, width], values };
+    return { shape: [rows, width], values };
+  };
 }
 
-type Writer = (cell: string | number | null, at: number) => void;
+export const encode = (reading: Preprocessing, cells: ColumnValues[]): FloatArray =>
+  encoderOf(reading)(cells);
+
+type Writer = (cell: string | number | null, values: Float32Array, at: number) => void;
 
 function numberWriter(
   { mean, scale, range }: Extract<Feature, { type: 'number' }>,
   scaling: Preprocessing['scaling'],
-  values: Float32Array,
 ): Writer {
-  if (scaling === 'none') return (cell, at) => (values[at] = Number(cell ?? mean));
+  if (scaling === 'none') return (cell, values, at) => (values[at] = Number(cell ?? mean));
   const [origin, unit] = scaling === 'min-max' ? [range!.min, range!.width] : [mean, scale];
-  return (cell, at) => (values[at] = softenTails((Number(cell ?? mean) - origin) / unit));
+  return (cell, values, at) => (values[at] = softenTails((Number(cell ?? mean) - origin) / unit));
 }
 
 function categoryWriter(
   { categories, flagsMissing }: Extract<Feature, { type: 'text' }>,
   scaling: Preprocessing['scaling'],
-  values: Float32Array,
 ): Writer {
   const find = categoryFinder(categories);
-  return (cell, at) => {
+  return (cell, values, at) => {
     // With no flag of its own, a missing category counts as an unseen one.
     if (cell === null && flagsMissing) return;
     const found = cell === null ? -1 : find(cell);

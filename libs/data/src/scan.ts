@@ -71,6 +71,41 @@ export async function gatherColumns(
   return results;
 }
 
+export interface Streamed {
+  sql: string;
+  /** Absent for a number. The values that a text column usually has, which then need no decoding. */
+  usual?: string[] | undefined;
+}
+
+/** Some columns of a relation, a few thousand rows at a time and in order. */
+export async function* streamColumns(
+  db: Database,
+  relation: string,
+  columns: Streamed[],
+): AsyncGenerator<ColumnValues[]> {
+  const numbers = columns.map(({ sql, usual }) =>
+    usual
+      ? `coalesce(list_position([${usual.map(literal).join()}]::VARCHAR[], ${sql}), 0)::DOUBLE`
+      : `coalesce(${sql}, 'NaN')::DOUBLE`,
+  );
+  const texts = columns.filter(({ usual }) => usual);
+  const select = [...numbers, ...texts.map(({ sql }) => sql)];
+  for await (const chunk of await db.connection.stream(
+    `SELECT ${select.join()} FROM ${relation}`,
+  )) {
+    let next = columns.length;
+    yield columns.map(({ usual }, i) => {
+      const values = new Float64Array(new Uint8Array(bytesOf(chunk, i, 8)).buffer);
+      if (!usual) return values;
+      const vector = chunk.getColumnVector(next++);
+      const cells: (string | null)[] = [];
+      for (let row = 0; row < values.length; row++)
+        cells.push(values[row] ? usual[values[row]! - 1]! : (vector.getItem(row) as string | null));
+      return cells;
+    });
+  }
+}
+
 /** For each row, which of the lists of spellings its cell is in. */
 export function codesOf(
   db: Database,

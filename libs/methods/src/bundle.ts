@@ -1,5 +1,5 @@
 import { network, type Model, type Network } from '@credence/compute';
-import { manifest, type Manifest, type OperatingPoint } from '@credence/contracts';
+import { manifest, type Manifest } from '@credence/contracts';
 import {
   decodeSafetensors,
   encodeSafetensors,
@@ -20,6 +20,9 @@ export interface Bundle {
   calibration: Calibration;
 }
 
+export const CONDITIONAL =
+  'The model was trained elsewhere, perhaps on the calibration or test rows. Its thresholds, coverage and metrics hold only if it was not.';
+
 export const readingOf = ({
   manifest: { label, classes },
   preprocessing: fitted,
@@ -27,7 +30,7 @@ export const readingOf = ({
 
 export const operationOf = (
   { calibration, manifest: { errorScore, oodScore } }: Bundle,
-  operatingPoint: OperatingPoint,
+  operatingPoint: Operation['operatingPoint'],
 ): Operation => ({ calibration, operatingPoint, errorScore, oodScore });
 
 const json = (value: unknown): Uint8Array => strToU8(JSON.stringify(value, null, 2));

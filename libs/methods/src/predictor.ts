@@ -6,7 +6,7 @@ import {
   type NamedArrays,
 } from '@credence/contracts';
 import { inputShapeOf } from '@credence/data';
-import type { Predictions, Scores } from '@credence/metrics';
+import type { Numbers, Predictions, Scores } from '@credence/metrics';
 
 import type { Bundle } from './bundle.ts';
 import { predictionOf } from './chain.ts';
@@ -19,27 +19,42 @@ export interface Runner<Result> extends Disposable {
   run(inputs: FloatArray): Result;
 }
 
+export const OVERFLOW = 'The model overflowed';
+
 export function checkFinite(results: NamedArrays): NamedArrays {
   if (Object.values(results).every(({ values }) => values.every(Number.isFinite))) return results;
   throw new CredenceError(
     'DIVERGED',
-    'The model overflowed on some rows. Train it with a lower learningRate or, if it was imported, check its scale, mean and std.',
+    `${OVERFLOW} on some rows. Train it with a lower learningRate or, if it was imported, check its scale, mean and std.`,
   );
 }
 
-/** Compiles a function of a version's predictions. */
+/** Compiles a function of one version's predictions. */
+export type Compile = (
+  fn: (predict: (x: Tensor) => Prediction, x: Tensor) => Observed,
+) => Runner<NamedArrays>;
+
+/** Its results may have overflowed. */
+export const uncheckedCompiler =
+  (executor: Executor, { manifest, model, preprocessing }: Fitted, batchRows?: number): Compile =>
+  (fn) => {
+    const inference = compileInference(
+      executor,
+      model,
+      [inputShapeOf(preprocessing)],
+      (forward, x) => fn((rows) => predictionOf(manifest, forward(rows)), x),
+      batchRows,
+    );
+    return { ...inference, run: (inputs) => inference.run(model.weights, inputs) };
+  };
+
 export function compileRunner(
   executor: Executor,
-  { manifest, model, preprocessing }: Fitted,
-  fn: (predict: (x: Tensor) => Prediction, x: Tensor) => Observed,
+  fitted: Fitted,
+  fn: Parameters<Compile>[0],
 ): Runner<NamedArrays> {
-  const inference = compileInference(executor, model, [inputShapeOf(preprocessing)], (forward, x) =>
-    fn((rows) => predictionOf(manifest, forward(rows)), x),
-  );
-  return {
-    run: (inputs) => checkFinite(inference.run(model.weights, inputs)),
-    [Symbol.dispose]: () => inference[Symbol.dispose](),
-  };
+  const runner = uncheckedCompiler(executor, fitted)(fn);
+  return { ...runner, run: (inputs) => checkFinite(runner.run(inputs)) };
 }
 
 /** The `outputs`, and every score by its name. */
@@ -48,49 +63,38 @@ export const answers = (manifest: Manifest, { outputs, scores }: Prediction): Ob
   ...Object.fromEntries(manifest.scores.map((name) => [name, scores[name]!()])),
 });
 
-/** @param decode Turns the outputs into the task's predictions. */
-function createScorer<Decoded>(
-  executor: Executor,
-  fitted: Fitted,
-  decode: (outputs: FloatArray) => Decoded,
-): Runner<Decoded & { scores: Scores }> {
-  const runner = compileRunner(executor, fitted, (predict, x) =>
-    answers(fitted.manifest, predict(x)),
-  );
+const scoresIn = ({ scores }: Manifest, results: NamedArrays): Scores =>
+  Object.fromEntries(scores.map((name) => [name, new Float64Array(results[name]!.values)]));
+
+export const decodeClasses = (manifest: Manifest, results: NamedArrays): Predictions => ({
+  classes: results.outputs!.shape[1]!,
+  probabilities: softmax(results.outputs!),
+  scores: scoresIn(manifest, results),
+});
+
+/** Its values and scores are in the label's unit. */
+export function decodeNumbers(manifest: Manifest, results: NamedArrays): Numbers {
+  const { mean, scale } = manifest.target!;
   return {
-    ...runner,
-    run(inputs) {
-      const { outputs, ...scores } = runner.run(inputs);
-      return {
-        ...decode(outputs!),
-        scores: Object.fromEntries(
-          Object.entries(scores).map(([name, { values }]) => [name, Float64Array.from(values)]),
-        ),
-      };
-    },
+    values: new Float64Array(results.outputs!.values).map((value) => mean + scale * value),
+    scores: scoresIn(manifest, results),
   };
 }
 
-export const createPredictor = (executor: Executor, fitted: Fitted): Runner<Predictions> =>
-  createScorer(executor, fitted, (logits) => ({
-    classes: logits.shape[1]!,
-    probabilities: softmax(logits),
-  }));
+const scorerOf =
+  <Decoded>(decode: (manifest: Manifest, results: NamedArrays) => Decoded) =>
+  (executor: Executor, fitted: Fitted): Runner<Decoded> => {
+    const { manifest } = fitted;
+    const runner = compileRunner(executor, fitted, (predict, x) => answers(manifest, predict(x)));
+    return { ...runner, run: (inputs) => decode(manifest, runner.run(inputs)) };
+  };
 
-/** Its values and scores are in the label's unit. */
-export function createRegressor(
-  executor: Executor,
-  fitted: Fitted,
-): Runner<{ values: Float64Array; scores: Scores }> {
-  const { mean, scale } = fitted.manifest.target!;
-  return createScorer(executor, fitted, ({ values }) => ({
-    values: Float64Array.from(values, (value) => mean + scale * value),
-  }));
-}
+export const createPredictor = scorerOf(decodeClasses);
+export const createRegressor = scorerOf(decodeNumbers);
 
 function softmax({ shape, values }: FloatArray): Float64Array {
   const classes = shape[1]!;
-  const p = Float64Array.from(values);
+  const p = new Float64Array(values);
   for (let start = 0, end = classes; start < p.length; start = end, end += classes) {
     let largest = -Infinity;
     let total = 0;

@@ -1,4 +1,4 @@
-import type { OperatingPoint } from '@credence/contracts';
+import type { OperatingPoint, ServedPoint } from '@credence/contracts';
 
 import { adaptiveScores, leastAmbiguousScores } from './nonconformity.ts';
 import { mapScores, ofTrueClass, type LabelledPredictions, type Scores } from './predictions.ts';
@@ -14,7 +14,7 @@ export interface Calibration {
 
 export interface Operation {
   calibration: Calibration;
-  operatingPoint: OperatingPoint;
+  operatingPoint: OperatingPoint & Partial<ServedPoint>;
   errorScore: string;
   oodScore: string;
 }

@@ -5,15 +5,14 @@ import { adaptiveScores, leastAmbiguousScores } from './nonconformity.ts';
 import { ofTrueClass, type LabelledPredictions } from './predictions.ts';
 import { sumOver } from './summaries.ts';
 
-/** The classes in one row's LAC set, or null with too few calibration rows. */
-export function conformalSet(
+/** 1 for each class in a row's LAC set: [rows, classes]. Null with too few calibration rows. */
+export function conformalMembers(
   probabilities: Float64Array,
   { calibration, operatingPoint }: Operation,
-): number[] | null {
+): Float64Array | null {
   const limit = threshold(calibration.nonconformity, operatingPoint.alpha);
   if (limit === undefined) return null;
-  const scores = leastAmbiguousScores({ probabilities });
-  return [...scores.keys()].filter((c) => scores[c]! <= limit);
+  return leastAmbiguousScores({ probabilities }).map((score) => Number(score <= limit));
 }
 
 /** Columns of stored predictions. One that needs more calibration rows is absent. */

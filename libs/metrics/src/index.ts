@@ -21,13 +21,22 @@ export {
   type Paired,
 } from './analysis/paired.ts';
 export type { Drawn } from './bootstrap.ts';
-export { calibrate, calibrateScores, type Calibration, type Operation } from './calibration.ts';
+export {
+  calibrate,
+  calibrateScores,
+  threshold,
+  tooFewRows,
+  type Calibration,
+  type Operation,
+} from './calibration.ts';
 export { accuracyOf, betterOrder, confusionOf, isNearChance } from './chance.ts';
 export { confidenceOf } from './classification.ts';
-export { conformalColumns, conformalSet } from './conformal.ts';
+export { conformalColumns, conformalMembers } from './conformal.ts';
 export { METRICS, type MetricDefinition, type MetricName } from './definitions.ts';
 export { evaluate } from './evaluate.ts';
 export { explanationMetrics } from './explanations.ts';
+export { departureOf, isUsual, summaryOf, type Calibrated } from './monitoring/departure.ts';
+export { addTallies, NO_TRAFFIC, tallyOf } from './monitoring/tally.ts';
 export { evaluateImages, type MeasuredImages } from './pixels/evaluate.ts';
 export {
   errorsOf,
@@ -57,4 +66,4 @@ export { absoluteErrors, type LabelledNumbers, type Numbers } from './regression
 export { oodMetrics, type Report } from './report.ts';
 export { groupNumbers } from './resampling.ts';
 export { quantile, sum, varianceOf } from './summaries.ts';
-export { thresholdsOf, verdictsOf } from './verdicts.ts';
+export { thresholdsOf, verdictsOf, whyNoVerdicts } from './verdicts.ts';

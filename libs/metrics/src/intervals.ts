@@ -22,10 +22,10 @@ export const noValue = (reason: string): Estimate => ({
 });
 
 /** A proportion with Wilson's interval, which holds even when every row succeeds. */
-export function wilson(value: number, trials: number): Estimate {
+export function wilson(value: number, trials: number, z = Z): Estimate {
   const successes = value * trials;
-  const centre = (successes + Z ** 2 / 2) / (trials + Z ** 2);
-  const half = (Z * Math.sqrt(successes * (1 - value) + Z ** 2 / 4)) / (trials + Z ** 2);
+  const centre = (successes + z ** 2 / 2) / (trials + z ** 2);
+  const half = (z * Math.sqrt(successes * (1 - value) + z ** 2 / 4)) / (trials + z ** 2);
   return {
     value,
     low: value === 0 ? 0 : centre - half,

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 
 import {
   calibrate,
-  conformalSet,
+  conformalMembers,
   evaluate,
   explanationMetrics,
   thresholdsOf,
@@ -39,7 +39,7 @@ test('too few calibration rows for the rate give no verdict and no set, never an
   );
   expect([
     verdictsOf({ doubt: [0], odd: [0] }, operation),
-    conformalSet(Float64Array.of(1, 0), operation),
+    conformalMembers(Float64Array.of(1, 0), operation),
   ]).toEqual([null, null]);
 });
 

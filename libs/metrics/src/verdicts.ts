@@ -15,7 +15,8 @@ export function thresholdsOf({
   const [unfamiliar, ambiguous] = [oodScore, errorScore].map((score) =>
     threshold(calibration.scores[score]!, operatingPoint.falseAlarmRate),
   );
-  return unfamiliar === undefined || ambiguous === undefined ? null : { unfamiliar, ambiguous };
+  if (unfamiliar === undefined || ambiguous === undefined) return null;
+  return { unfamiliar, ambiguous: operatingPoint.abstentionThreshold ?? ambiguous };
 }
 
 /** Equations 13 and 14 of the ReconstructionNet paper. Null with too few calibration rows. */

@@ -64,6 +64,7 @@ export { importModel } from './models/import.ts';
 export { addComment, describeModel, tagsOf, updateVersion } from './models/notes.ts';
 export { trainModel } from './models/train.ts';
 export { getModel, getModelVersion, listModels, versionsOfModel } from './models/versions.ts';
+export { monitorAlias, type Monitoring } from './monitoring/series.ts';
 export type { Direction, Page, PageRequest } from './paging.ts';
 export type { PolicyInForce } from './policies/in-force.ts';
 export { getPolicy, listPolicies, removePolicy, setPolicy } from './policies/policies.ts';
@@ -80,6 +81,8 @@ export { cancelRun, getRun, watchRun } from './runs/runs.ts';
 export { chosenMetrics, isOnOwnRows } from './search/chosen.ts';
 export type { Ranking } from './search/criteria.ts';
 export { listModelVersions, listRuns } from './search/search.ts';
+export { readResults, resultsFileOf, scoreUpload } from './serving/scoring.ts';
+export { getServed, type Served } from './serving/served.ts';
 export { migrate } from './storage/migrate.ts';
 export { startUpkeep } from './upkeep.ts';
 export {

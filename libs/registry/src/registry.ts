@@ -1,21 +1,25 @@
 import type { StorageSettings } from '@credence/contracts';
 
 import { Analysts } from './analysis/analysts.ts';
+import { Traffic } from './monitoring/traffic.ts';
 import { Queue } from './runs/queue.ts';
 import { connectDatabase, type Database } from './storage/database.ts';
 import { FolderInbox, Inbox } from './storage/inbox.ts';
 import { migrate } from './storage/migrate.ts';
 import { ObjectStore } from './storage/objects.ts';
+import { WhileUnchanged } from './storage/unchanged.ts';
 
 /** Three folders up is the repository both from here and from an app's bundle. */
 const MIGRATIONS = new URL('../../../prisma/migrations/', import.meta.url);
 
 export interface Registry extends AsyncDisposable {
   db: Database;
+  whileUnchanged: WhileUnchanged;
   objects: ObjectStore;
   inbox: Inbox;
   queue: Queue;
   analysts: Analysts;
+  traffic: Traffic;
   /** Receives the errors of background work, which has no caller to throw to. */
   report: (error: unknown) => void;
 }
@@ -33,17 +37,24 @@ export async function openRegistry(
   const queue = await Queue.start(url, report);
   const db = connectDatabase(url);
   const analysts = new Analysts(objects);
-  return {
+  const whileUnchanged = new WhileUnchanged(url, report);
+  const traffic = new Traffic(() => registry);
+  const registry: Registry = {
     db,
+    whileUnchanged,
+    traffic,
     objects,
     inbox,
     queue,
     analysts,
     report,
     async [Symbol.asyncDispose]() {
+      await traffic[Symbol.asyncDispose]();
+      await whileUnchanged[Symbol.asyncDispose]();
       await queue.stop();
       await analysts[Symbol.asyncDispose]();
       await db.$disconnect();
     },
   };
+  return registry;
 }

@@ -1,13 +1,14 @@
 import { createProject } from '@credence/registry';
-import { Arg, Ctx, Field, Mutation, ObjectType, Resolver } from 'type-graphql';
+import { Ctx, Mutation, ObjectType, Resolver } from 'type-graphql';
 
 import type { Context } from '../graphql/context.ts';
+import { MayHave, Takes } from '../graphql/fields.ts';
 import { Payload, payload } from '../graphql/payloads.ts';
 import { Project } from './types.ts';
 
-@ObjectType()
+@ObjectType({ description: 'What `projectCreate` did, or why it did not.' })
 class ProjectPayload extends Payload {
-  @Field(() => Project, { nullable: true }) project?: Project;
+  @MayHave(() => Project, 'Null if there are errors.') project?: Project;
 }
 
 @Resolver()
@@ -17,7 +18,7 @@ export class ProjectCreate {
   })
   projectCreate(
     @Ctx() { caller }: Context,
-    @Arg('name', () => String) name: string,
+    @Takes('name', () => String, "The new project's.") name: string,
   ): Promise<ProjectPayload> {
     return payload('project', () => createProject(caller, name));
   }

@@ -1,13 +1,14 @@
 import { badInput } from '@credence/contracts';
 import { authorizeUnscoped } from '@credence/registry';
-import { Arg, Ctx, Field, Mutation, ObjectType, Resolver } from 'type-graphql';
+import { Arg, Ctx, Mutation, ObjectType, Resolver } from 'type-graphql';
 
 import type { Context } from '../graphql/context.ts';
+import { MayHave } from '../graphql/fields.ts';
 import { Payload, payload } from '../graphql/payloads.ts';
 
-@ObjectType()
+@ObjectType({ description: 'What `signInLinkCreate` made, or why it did not.' })
 class SignInLinkPayload extends Payload {
-  @Field(() => String, { nullable: true }) url?: string;
+  @MayHave(() => String, 'It works once, within a day.') url?: string;
 }
 
 @Resolver()

@@ -1,12 +1,13 @@
-import { Ctx, Field, ObjectType, Query, Resolver } from 'type-graphql';
+import { Ctx, ObjectType, Query, Resolver } from 'type-graphql';
 
 import type { Context } from '../graphql/context.ts';
+import { Has } from '../graphql/fields.ts';
 import { Membership, User } from './types.ts';
 
-@ObjectType()
+@ObjectType({ description: 'Whoever sent the request.' })
 class Viewer {
-  @Field(() => User) user!: User;
-  @Field(() => [Membership]) memberships!: Membership[];
+  @Has(() => User, 'The person or service account.') user!: User;
+  @Has(() => [Membership], "As far as the key's scope lets them count.") memberships!: Membership[];
 }
 
 @Resolver()

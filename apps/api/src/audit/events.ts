@@ -1,7 +1,6 @@
 import { listAuditEvents, type Page, type PageRequest, type Row } from '@credence/registry';
 import { GraphQLJSONObject } from 'graphql-scalars';
 import {
-  Arg,
   Args,
   Ctx,
   Field,
@@ -19,7 +18,7 @@ import { User } from '../access/types.ts';
 import { ProjectArg, Stored } from '../graphql/common.ts';
 import { connectionOf, pageArgsOf } from '../graphql/connections.ts';
 import type { Context } from '../graphql/context.ts';
-import { Has, MayHave } from '../graphql/fields.ts';
+import { Has, MayHave, MayTake } from '../graphql/fields.ts';
 
 @ObjectType({ description: 'Who did what, written in the same transaction as the change.' })
 export class AuditEvent extends Stored {
@@ -31,13 +30,14 @@ export class AuditEvent extends Stored {
     description: "What it was done to, such as a version's reference or `MODEL@ALIAS`.",
   })
   subject!: string;
-  @Field(() => GraphQLJSONObject) details!: object;
+  @Has(() => GraphQLJSONObject, 'What the action has to say, such as the versions of a move.')
+  details!: object;
 }
 
-@InputType()
+@InputType({ description: 'Which events to list.' })
 class AuditEventFilter {
-  @Field(() => String, { nullable: true }) action?: string | null;
-  @Field(() => String, { nullable: true }) subject?: string | null;
+  @MayHave(() => String, 'Such as `alias.move`.') action?: string | null;
+  @MayHave(() => String, 'Such as `risk@production`.') subject?: string | null;
 }
 
 const AuditEventConnection = connectionOf('AuditEvent', () => AuditEvent);
@@ -49,13 +49,13 @@ export class AuditResolver {
   auditEvents(
     @Ctx() { caller }: Context,
     @ProjectArg() project: string,
-    @Arg('filter', () => AuditEventFilter, { nullable: true }) filter: AuditEventFilter | null,
+    @MayTake('filter', () => AuditEventFilter, 'Which to list.') filter: AuditEventFilter | null,
     @Args(() => AuditEventPage) page: PageRequest<'createdAt'>,
   ): Promise<Page<Row.AuditEvent>> {
     return listAuditEvents(caller, project, filter, page);
   }
 
-  @FieldResolver(() => User)
+  @FieldResolver(() => User, { description: 'Who did it.' })
   actor(@Root() event: Row.AuditEvent, @Ctx() { loaders }: Context): Promise<Row.User> {
     return loaders.user.load(event.actorId);
   }

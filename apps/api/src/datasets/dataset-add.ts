@@ -1,20 +1,21 @@
 import type { Task } from '@credence/contracts';
 import { addDataset } from '@credence/registry';
-import { Arg, Ctx, Field, ID, InputType, Mutation, Resolver } from 'type-graphql';
+import { Ctx, Field, ID, InputType, Mutation, Resolver } from 'type-graphql';
 
 import { ProjectInput } from '../graphql/common.ts';
 import type { Context } from '../graphql/context.ts';
+import { Has, Input, MayHave } from '../graphql/fields.ts';
 import { payload } from '../graphql/payloads.ts';
 import { RunPayload } from '../runs/types.ts';
 import { Tasks } from './types.ts';
 
 @InputType({ description: 'A column is a name or, failing that, a position counted from 1.' })
 class DatasetAddInput extends ProjectInput {
-  @Field(() => String) name!: string;
+  @Has(() => String, 'The dataset to add a version to. It is made if need be.') name!: string;
   @Field(() => ID, { description: 'From `PUT /projects/PROJECT/uploads`.' }) uploadId!: string;
   @Field(() => String, { nullable: true, description: 'Without one, a table is unlabelled.' })
   label?: string | null;
-  @Field(() => Tasks, { nullable: true }) task?: Task | null;
+  @MayHave(() => Tasks, 'By default, it follows from the labels.') task?: Task | null;
   @Field(() => [String], { defaultValue: [], description: 'Columns to leave out.' })
   drop!: string[];
   @Field(() => [String], {
@@ -48,7 +49,7 @@ export class DatasetAdd {
   })
   datasetAdd(
     @Ctx() { caller }: Context,
-    @Arg('input', () => DatasetAddInput) { project, name, uploadId, ...options }: DatasetAddInput,
+    @Input(() => DatasetAddInput) { project, name, uploadId, ...options }: DatasetAddInput,
   ): Promise<RunPayload> {
     return payload('run', () => addDataset(caller, { project, name, uploadId, options }));
   }

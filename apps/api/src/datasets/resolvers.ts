@@ -13,7 +13,7 @@ import { Arg, Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graph
 import { ArchivedArg, NameFilter, ProjectArg, REFERENCE } from '../graphql/common.ts';
 import { connectionOf, NamedPage, VersionPage } from '../graphql/connections.ts';
 import { loadIf, type Context } from '../graphql/context.ts';
-import { COSTLY, Takes } from '../graphql/fields.ts';
+import { COSTLY, MayTake, Takes } from '../graphql/fields.ts';
 import { Dataset, DatasetRow, DatasetVersion, TableFormat } from './types.ts';
 
 const DatasetConnection = connectionOf('Dataset', () => Dataset);
@@ -21,17 +21,19 @@ const DatasetVersionConnection = connectionOf('DatasetVersion', () => DatasetVer
 
 @Resolver(() => Dataset)
 export class DatasetResolver {
-  @Query(() => DatasetConnection)
+  @Query(() => DatasetConnection, { description: "A project's datasets." })
   datasets(
     @Ctx() { caller }: Context,
     @ProjectArg() project: string,
-    @Arg('filter', () => NameFilter, { nullable: true }) filter: NameFilter | null,
+    @MayTake('filter', () => NameFilter, 'Which to list.') filter: NameFilter | null,
     @Args(() => NamedPage) page: PageRequest<'name' | 'createdAt'>,
   ): Promise<Page<Row.Dataset>> {
     return listDatasets(caller, project, filter, page);
   }
 
-  @FieldResolver(() => DatasetVersionConnection)
+  @FieldResolver(() => DatasetVersionConnection, {
+    description: 'Those that are not archived, unless asked.',
+  })
   versions(
     @Root() dataset: Row.Dataset,
     @Ctx() { caller }: Context,
@@ -44,7 +46,7 @@ export class DatasetResolver {
 
 @Resolver(() => DatasetVersion)
 export class DatasetVersionResolver {
-  @Query(() => DatasetVersion)
+  @Query(() => DatasetVersion, { description: 'One version of a dataset.' })
   datasetVersion(
     @Ctx() { caller }: Context,
     @ProjectArg() project: string,
@@ -61,7 +63,7 @@ export class DatasetVersionResolver {
     return formatReference((await loaders.dataset.load(version.datasetId)).name, version.number);
   }
 
-  @FieldResolver(() => Dataset)
+  @FieldResolver(() => Dataset, { description: 'The one that it is a version of.' })
   dataset(@Root() version: Row.DatasetVersion, @Ctx() { loaders }: Context): Promise<Row.Dataset> {
     return loaders.dataset.load(version.datasetId);
   }

@@ -13,25 +13,37 @@ export const Tasks = {
   super_resolution: 'super-resolution',
 } satisfies Record<string, Task>;
 
-registerEnumType(Tasks, { name: 'Task' });
-registerEnumType(splitRule.enum, { name: 'SplitRule' });
-registerEnumType(column.shape.type.enum, { name: 'ColumnType' });
-registerEnumType(column.shape.role.enum, { name: 'ColumnRole' });
+registerEnumType(Tasks, {
+  name: 'Task',
+  description: 'What a model predicts: a class, a number, or a larger image.',
+});
+registerEnumType(splitRule.enum, {
+  name: 'SplitRule',
+  description: "How a dataset's rows were dealt to its splits.",
+});
+registerEnumType(column.shape.type.enum, {
+  name: 'ColumnType',
+  description: "How a column's cells are stored. A date is text.",
+});
+registerEnumType(column.shape.role.enum, {
+  name: 'ColumnRole',
+  description: 'Whether models read a column, predict it, or leave it out.',
+});
 
-@ObjectType()
+@ObjectType({ description: "One of a text column's commonest values." })
 class ValueShare {
-  @Field(() => String) value!: string;
-  @Field(() => Float) share!: number;
+  @Has(() => String, 'As it is most often spelled.') value!: string;
+  @Has(() => Float, 'How common it is, from 0 to 1.') share!: number;
 }
 
-@ObjectType()
+@ObjectType({ description: 'One column of a dataset.' })
 class Column {
-  @Field(() => String) name!: string;
-  @Field(() => column.shape.type.enum) type!: string;
-  @Field(() => column.shape.role.enum) role!: string;
+  @Has(() => String, 'As in the header.') name!: string;
+  @Has(() => column.shape.type.enum, 'How its cells are stored.') type!: string;
+  @Has(() => column.shape.role.enum, 'What models do with it.') role!: string;
   @Field(() => Int, { description: 'Rows with no value.' }) missing!: number;
-  @Field(() => Float, { nullable: true }) min!: number | null;
-  @Field(() => Float, { nullable: true }) max!: number | null;
+  @MayHave(() => Float, 'Null for text.') min!: number | null;
+  @MayHave(() => Float, 'Null for text.') max!: number | null;
   @Field(() => [Float], {
     description: 'Shares in equal bins from `min` to `max`. Empty for text.',
   })
@@ -39,25 +51,25 @@ class Column {
   @Field(() => [ValueShare], { description: 'Empty for numbers.' }) commonest!: ValueShare[];
 }
 
-@ObjectType()
+@ObjectType({ description: 'How common a class is.' })
 class ClassCount {
-  @Field(() => String) name!: string;
-  @Field(() => Int) rows!: number;
+  @Has(() => String, 'Its label.') name!: string;
+  @Has(() => Int, 'In all splits.') rows!: number;
 }
 
 @ObjectType({ description: 'The rows in each split.' })
 class Splits {
-  @Field(() => Int) train!: number;
-  @Field(() => Int) validation!: number;
-  @Field(() => Int) calibration!: number;
-  @Field(() => Int) test!: number;
+  @Has(() => Int, 'Those that models are fitted on.') train!: number;
+  @Has(() => Int, 'Those that choose, as in early stopping.') validation!: number;
+  @Has(() => Int, 'Those that set thresholds.') calibration!: number;
+  @Has(() => Int, 'Those that only measure.') test!: number;
 }
 
 @ObjectType({ description: 'The sizes are the largest that are stored.' })
 class Images {
-  @Field(() => Int) width!: number;
-  @Field(() => Int) height!: number;
-  @Field(() => Int) channels!: number;
+  @Has(() => Int, 'In pixels.') width!: number;
+  @Has(() => Int, 'In pixels.') height!: number;
+  @Has(() => Int, '1 for grey, or 3 for colour.') channels!: number;
   @Field(() => Int, {
     nullable: true,
     description: 'How many times smaller the small versions are.',
@@ -69,32 +81,32 @@ class Images {
 
 @ObjectType({ description: 'What was found in a file.' })
 class Profile {
-  @Field(() => Int) rows!: number;
+  @Has(() => Int, 'In all splits.') rows!: number;
   @Field(() => Tasks, { nullable: true, description: 'Null for unlabelled data.' })
   task!: Task | null;
-  @Field(() => [Column]) columns!: Column[];
-  @Field(() => [ClassCount]) classes!: ClassCount[];
-  @Field(() => Splits) splits!: Splits;
-  @Field(() => splitRule.enum) splitRule!: string;
+  @Has(() => [Column], "In the file's order.") columns!: Column[];
+  @Has(() => [ClassCount], 'Empty unless it is for classification.') classes!: ClassCount[];
+  @Has(() => Splits, 'How many rows each has.') splits!: Splits;
+  @Has(() => splitRule.enum, 'How the rows were dealt to them.') splitRule!: string;
   @Field(() => GraphQLJSON, { description: 'A few rows, each a list of text or null.' })
   sampleRows!: unknown;
   @Field(() => Images, { nullable: true, description: 'Null for a table.' }) images!: Images | null;
-  @Field(() => [String]) warnings!: string[];
+  @Has(() => [String], 'What was left out, or may mislead.') warnings!: string[];
 }
 
-@ObjectType()
+@ObjectType({ description: 'A name, and the versions of the data that it stands for.' })
 export class Dataset extends Stored {
-  @Field(() => String) name!: string;
+  @Has(() => String, 'Unique within its project.') name!: string;
 }
 
 @ObjectType({ description: 'A file with its profile and splits. It never changes.' })
 export class DatasetVersion extends Authored {
   @MayHave(() => GraphQLISODateTime, 'Null unless it is archived.') archivedAt!: Date | null;
-  @Field(() => Int) number!: number;
+  @Has(() => Int, 'Counted from 1 within its dataset.') number!: number;
   @Field(() => String, { description: 'Of the original file.' }) sha256!: string;
   @Field(() => GraphQLBigInt, { description: 'The size of the original file.' }) bytes!: bigint;
   @Field(() => GraphQLJSONObject, { description: 'How the file was read.' }) options!: object;
-  @Field(() => Profile) profile!: Profile;
+  @Has(() => Profile, 'Its columns, classes and splits.') profile!: Profile;
 }
 
 export const TableFormat = { CSV: 'csv', PARQUET: 'parquet' };

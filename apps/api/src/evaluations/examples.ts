@@ -1,23 +1,29 @@
 import { verdict, type Verdict } from '@credence/contracts';
 import { Field, Float, ObjectType, registerEnumType } from 'type-graphql';
 
-registerEnumType(verdict.enum, { name: 'Verdict' });
+import { Has, MayHave } from '../graphql/fields.ts';
+
+registerEnumType(verdict.enum, {
+  name: 'Verdict',
+  description:
+    '`unfamiliar` if the OOD score passes its threshold, else `ambiguous` if the error score does, else `accept`.',
+});
 
 @ObjectType({ description: "A column's part in an explanation." })
 class ExplainedColumn {
-  @Field(() => String) name!: string;
+  @Has(() => String, "The column's.") name!: string;
   @Field(() => String, { nullable: true, description: "The row's cell." }) value!: string | null;
   @Field(() => Float, { description: 'The shares of all columns sum to 1.' }) share!: number;
 }
 
 @ObjectType({ description: "An image as one class's decoder rebuilds it." })
 class Reconstruction {
-  @Field(() => String) class!: string;
-  @Field(() => String) picture!: string;
+  @Has(() => String, "The decoder's.") class!: string;
+  @Has(() => String, 'A PNG data URL.') picture!: string;
 }
 
 @ObjectType({ description: 'The conformal interval around a predicted number.' })
-class Interval {
+export class Interval {
   @Field(() => Float, { description: "Its lower end, in the label's unit." }) low!: number;
   @Field(() => Float, { description: 'Its upper end.' }) high!: number;
 }
@@ -38,7 +44,7 @@ export class Example {
   @Field(() => String, { nullable: true, description: 'The OOD set that it comes from.' }) ood!:
     | string
     | null;
-  @Field(() => String, { nullable: true }) label!: string | null;
+  @MayHave(() => String, 'The truth. Null in an OOD set.') label!: string | null;
   @Field(() => String, {
     nullable: true,
     description: 'A class, or a number as text. Null for an image.',
@@ -49,8 +55,8 @@ export class Example {
     | null;
   @Field(() => Interval, { nullable: true, description: 'For regression.' })
   interval!: Interval | null;
-  @Field(() => verdict.enum, { nullable: true }) verdict!: Verdict | null;
-  @Field(() => [String], { nullable: true }) conformalSet!: string[] | null;
+  @MayHave(() => verdict.enum, 'Null with too few calibration rows.') verdict!: Verdict | null;
+  @MayHave(() => [String], 'The classes that cannot be ruled out.') conformalSet!: string[] | null;
   @Field(() => String, {
     nullable: true,
     description: 'The explanation behind `columns` or `heatMap`.',
@@ -58,8 +64,8 @@ export class Example {
   explanation!: string | null;
   @Field(() => [ExplainedColumn], { description: 'Those most to blame.' })
   columns!: ExplainedColumn[];
-  @Field(() => String, { nullable: true }) picture!: string | null;
-  @Field(() => String, { nullable: true }) heatMap!: string | null;
+  @MayHave(() => String, 'The image, as the model read it.') picture!: string | null;
+  @MayHave(() => String, 'The image, red where it is to blame.') heatMap!: string | null;
   @Field(() => [Reconstruction], { description: 'By the most probable classes.' })
   reconstructions!: Reconstruction[];
   @Field(() => [PixelMap], { description: 'For super-resolution.' }) maps!: PixelMap[];

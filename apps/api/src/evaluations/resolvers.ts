@@ -11,7 +11,7 @@ import { Evaluation, Metric } from './types.ts';
 
 @Resolver(() => Evaluation)
 export class EvaluationResolver {
-  @FieldResolver(() => [Metric])
+  @FieldResolver(() => [Metric], { description: 'Each with its 95% interval.' })
   async metrics(
     @Root() evaluation: Row.Evaluation,
     @Ctx() { loaders }: Context,
@@ -50,7 +50,7 @@ export class EvaluationResolver {
     return mapsSha256 && `/evaluations/${id}/${OUTPUT_FILES.maps}`;
   }
 
-  @FieldResolver(() => ModelVersion)
+  @FieldResolver(() => ModelVersion, { description: 'The one that was measured.' })
   version(
     @Root() evaluation: Row.Evaluation,
     @Ctx() { loaders }: Context,
@@ -78,7 +78,9 @@ export class EvaluationResolver {
     return loadIf(loaders.datasetVersion, evaluation.datasetVersionId);
   }
 
-  @FieldResolver(() => [DatasetVersion])
+  @FieldResolver(() => [DatasetVersion], {
+    description: 'The datasets that it was to find unfamiliar.',
+  })
   async oodSets(
     @Root() evaluation: Row.Evaluation,
     @Ctx() { loaders }: Context,

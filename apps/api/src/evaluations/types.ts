@@ -5,7 +5,10 @@ import { Field, Float, InputType, Int, ObjectType, registerEnumType } from 'type
 import { ProjectInput, REFERENCE, Stored } from '../graphql/common.ts';
 import { Has, MayHave } from '../graphql/fields.ts';
 
-registerEnumType(EvaluatedSplit, { name: 'EvaluatedSplit' });
+registerEnumType(EvaluatedSplit, {
+  name: 'EvaluatedSplit',
+  description: "Which of a dataset's rows are measured.",
+});
 
 @ObjectType({ description: 'A value with its 95% interval.' })
 export class Estimate {
@@ -30,38 +33,39 @@ export class Metric extends Estimate {
   description: 'The error rate, or the mean error, among the rows with the lowest scores.',
 })
 export class RiskCoverageCurve {
-  @Field(() => String) score!: string;
-  @Field(() => [Float]) coverage!: number[];
-  @Field(() => [Float]) risk!: number[];
+  @Has(() => String, 'The one that orders the rows.') score!: string;
+  @Has(() => [Float], 'The share of rows that is kept, at each point.') coverage!: number[];
+  @Has(() => [Float], 'Among those rows.') risk!: number[];
 }
 
 @ObjectType({
   description: 'Shares of rows per bin. The outer bins also hold the rows beyond them.',
 })
 export class ScoreHistogram {
-  @Field(() => String) score!: string;
-  @Field(() => String) ood!: string;
-  @Field(() => Boolean) logarithmic!: boolean;
-  @Field(() => [Float]) edges!: number[];
-  @Field(() => [Float]) inDistribution!: number[];
-  @Field(() => [Float]) outOfDistribution!: number[];
+  @Has(() => String, 'The one that is counted.') score!: string;
+  @Has(() => String, 'The OOD set that is laid over the evaluated rows.') ood!: string;
+  @Has(() => Boolean, 'Whether the bins are equal on a logarithmic axis.') logarithmic!: boolean;
+  @Has(() => [Float], 'One more than the bins.') edges!: number[];
+  @Has(() => [Float], 'Of the evaluated rows.') inDistribution!: number[];
+  @Has(() => [Float], "Of the OOD set's rows.") outOfDistribution!: number[];
 }
 
-@ObjectType()
+@ObjectType({ description: 'The curves that are stored with an evaluation.' })
 export class Curves {
-  @Field(() => [RiskCoverageCurve]) riskCoverage!: RiskCoverageCurve[];
-  @Field(() => [ScoreHistogram]) histograms!: ScoreHistogram[];
+  @Has(() => [RiskCoverageCurve], 'One for each score.') riskCoverage!: RiskCoverageCurve[];
+  @Has(() => [ScoreHistogram], 'One for each score and OOD set.') histograms!: ScoreHistogram[];
 }
 
 @ObjectType({ description: 'The rates from which thresholds follow.' })
 class OperatingPoint {
-  @Field(() => Float) falseAlarmRate!: number;
+  @Has(() => Float, 'The share of familiar rows that may be called unfamiliar.')
+  falseAlarmRate!: number;
   @Field(() => Float, { description: 'How often a conformal set or interval may miss the label.' })
   alpha!: number;
 }
 
 @ObjectType({ description: 'The scores above which a row gets each verdict.' })
-class Thresholds {
+export class Thresholds {
   @Field(() => Float, { description: 'Of the OOD score. It is tested first.' }) unfamiliar!: number;
   @Field(() => Float, { description: 'Of the error score.' }) ambiguous!: number;
 }
@@ -80,20 +84,21 @@ export class Depth {
 
 @ObjectType({ description: 'A version measured on a split of a dataset, and on any OOD sets.' })
 export class Evaluation extends Stored {
-  @Field(() => EvaluatedSplit) split!: EvaluatedSplit;
-  @Field(() => Int) rows!: number;
+  @Has(() => EvaluatedSplit, 'The rows that were measured.') split!: EvaluatedSplit;
+  @Has(() => Int, 'How many, without those of OOD sets.') rows!: number;
   @MayHave(() => Int, 'How many groups the rows come in. Intervals resample whole groups.')
   groups!: number | null;
   @Field(() => Int, { description: 'How many of the rows the version was trained or stopped on.' })
   fittedRows!: number;
   @Field(() => String, { description: 'Of the per-sample predictions.' }) sha256!: string;
-  @Field(() => OperatingPoint) operatingPoint!: OperatingPoint;
+  @Has(() => OperatingPoint, 'The rates of its verdicts and conformal sets.')
+  operatingPoint!: OperatingPoint;
   @Field(() => Thresholds, {
     nullable: true,
     description: 'Null with too few calibration rows for the rate.',
   })
   thresholds!: Thresholds | null;
-  @Field(() => Curves) curves!: Curves;
+  @Has(() => Curves, 'Risk against coverage, and histograms of the scores.') curves!: Curves;
   @Field(() => [Depth], { description: 'From the shallowest. Empty unless its run was a sweep.' })
   depths!: Depth[];
   @Field(() => [String], { description: 'Reasons to doubt the figures or the version.' })

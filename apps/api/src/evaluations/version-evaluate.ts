@@ -1,16 +1,17 @@
 import { EvaluatedSplit, evaluateVersion } from '@credence/registry';
-import { Arg, Ctx, Field, InputType, Mutation, Resolver } from 'type-graphql';
+import { Ctx, Field, InputType, Mutation, Resolver } from 'type-graphql';
 
 import { MODEL_REFERENCE } from '../graphql/common.ts';
 import type { Context } from '../graphql/context.ts';
+import { Has, Input } from '../graphql/fields.ts';
 import { payload } from '../graphql/payloads.ts';
 import { RunPayload } from '../runs/types.ts';
 import { MeasuringInput } from './types.ts';
 
-@InputType()
+@InputType({ description: 'A version, and the rows to measure it on.' })
 class VersionEvaluateInput extends MeasuringInput {
   @Field(() => String, { description: MODEL_REFERENCE }) version!: string;
-  @Field(() => EvaluatedSplit, { defaultValue: 'test' }) split!: EvaluatedSplit;
+  @Has(() => EvaluatedSplit, 'The rows to measure on.', 'test') split!: EvaluatedSplit;
 }
 
 @Resolver()
@@ -20,7 +21,7 @@ export class VersionEvaluate {
   })
   versionEvaluate(
     @Ctx() { caller }: Context,
-    @Arg('input', () => VersionEvaluateInput) input: VersionEvaluateInput,
+    @Input(() => VersionEvaluateInput) input: VersionEvaluateInput,
   ): Promise<RunPayload> {
     return payload('run', () => evaluateVersion(caller, input));
   }

@@ -1,5 +1,7 @@
 import { Arg, Field, GraphQLISODateTime, ID, InputType, ObjectType } from 'type-graphql';
 
+import { Has } from './fields.ts';
+
 const project = { defaultValue: 'default', description: "The project's name." };
 
 export const ProjectArg = (): ReturnType<typeof Arg> => Arg('project', () => String, project);
@@ -16,7 +18,7 @@ export class VersionInput extends ProjectInput {
   @Field(() => String, { description: MODEL_REFERENCE }) version!: string;
 }
 
-@InputType()
+@InputType({ description: 'Which names to list.' })
 export class NameFilter {
   @Field(() => String, { nullable: true, description: 'Ignores case.' }) nameContains?:
     | string
@@ -26,8 +28,8 @@ export class NameFilter {
 /** The fields that every stored thing has. */
 @ObjectType()
 export class Stored {
-  @Field(() => ID) id!: string;
-  @Field(() => GraphQLISODateTime) createdAt!: Date;
+  @Has(() => ID, 'Unique, and never used again.') id!: string;
+  @Has(() => GraphQLISODateTime, 'When it was made.') createdAt!: Date;
 }
 
 export const REFERENCE = '`NAME@N`, or `NAME` for the latest version.';

@@ -10,26 +10,28 @@ import {
   type ClassType,
 } from 'type-graphql';
 
-@ObjectType()
+import { Has, MayHave } from './fields.ts';
+
+@ObjectType({ description: 'Where a page ends.' })
 class PageInfo {
-  @Field(() => Boolean) hasNextPage!: boolean;
+  @Has(() => Boolean, 'Whether more rows follow.') hasNextPage!: boolean;
   @Field(() => String, { nullable: true, description: 'Pass this as `after` for the next page.' })
   endCursor!: string | null;
 }
 
 /** The GraphQL type of a registry `Page`. */
 export function connectionOf(name: string, node: () => ClassType): ClassType {
-  @ObjectType(`${name}Edge`)
+  @ObjectType(`${name}Edge`, { description: 'A row, with its place in the list.' })
   class Edge {
-    @Field(() => String) cursor!: string;
-    @Field(node) node!: object;
+    @Has(() => String, 'Pass this as `after` for the rows that follow it.') cursor!: string;
+    @Has(node, 'The row.') node!: object;
   }
 
-  @ObjectType(`${name}Connection`)
+  @ObjectType(`${name}Connection`, { description: 'One page of a list.' })
   class Connection {
-    @Field(() => [Edge]) edges!: Edge[];
-    @Field(() => [node()]) nodes!: object[];
-    @Field(() => PageInfo) pageInfo!: PageInfo;
+    @Has(() => [Edge], 'Its rows, each with a cursor.') edges!: Edge[];
+    @Has(() => [node()], 'Its rows.') nodes!: object[];
+    @Has(() => PageInfo, 'How to go on.') pageInfo!: PageInfo;
     @Field(() => Int, { description: 'Across all pages.' })
     totalCount(@Root() page: Page<object>): Promise<number> {
       return page.count();
@@ -39,26 +41,35 @@ export function connectionOf(name: string, node: () => ClassType): ClassType {
 }
 
 export const OrderDirection = { ASC: 'asc', DESC: 'desc' } satisfies Record<string, Direction>;
-registerEnumType(OrderDirection, { name: 'OrderDirection' });
+registerEnumType(OrderDirection, {
+  name: 'OrderDirection',
+  description: 'Ascending or descending.',
+});
 
 /** The arguments that page and order a list. By default the newest rows come first. */
 export function pageArgsOf<Name extends string>(
   name: string,
   fields: Record<string, Name> & { CREATED_AT: 'createdAt' },
 ): ClassType<PageRequest<Name>> {
-  registerEnumType(fields, { name: `${name}OrderField` });
+  registerEnumType(fields, {
+    name: `${name}OrderField`,
+    description: 'What a list can be sorted by.',
+  });
 
-  @InputType(`${name}Order`)
+  @InputType(`${name}Order`, { description: 'How to sort a list.' })
   class Order {
-    @Field(() => fields) field!: Name;
-    @Field(() => OrderDirection, { defaultValue: 'asc' }) direction!: Direction;
+    @Has(() => fields, 'What to sort by.') field!: Name;
+    @Has(() => OrderDirection, 'Which end comes first.', 'asc') direction!: Direction;
   }
 
   @ArgsType()
   class PageArgs {
     @Field(() => Int, { defaultValue: 50, description: 'At most 1,000.' }) first!: number;
-    @Field(() => String, { nullable: true }) after?: string | null;
-    @Field(() => Order, { defaultValue: { field: 'createdAt', direction: 'desc' } })
+    @MayHave(() => String, 'The `endCursor` of the page before.') after?: string | null;
+    @Has(() => Order, 'By default, the newest rows come first.', {
+      field: 'createdAt',
+      direction: 'desc',
+    })
     orderBy!: Order;
   }
   return PageArgs;

@@ -19,6 +19,7 @@ export interface Loaders {
   evaluationsOfRun: DataLoader<string, Row.Evaluation[]>;
   metricsOfEvaluation: DataLoader<string, Row.Metric[]>;
   examplesOfEvaluation: DataLoader<string, Row.Example[]>;
+  scoringsOfRun: DataLoader<string, Row.Scoring[]>;
   runsOfGroup: DataLoader<string, Row.Run[]>;
   historyOfRun: DataLoader<string, Row.Epoch[]>;
   oodSetsOfRun: DataLoader<string, { oodSets: Row.DatasetVersion[] }>;
@@ -49,6 +50,7 @@ export function createLoaders({ db }: Registry): Loaders {
       db.evaluation.findMany({ where: { modelVersionId }, orderBy: { createdAt: 'asc' } }),
     ),
     evaluationsOfRun: many('runId', (runId) => db.evaluation.findMany({ where: { runId } })),
+    scoringsOfRun: many('runId', (runId) => db.scoring.findMany({ where: { runId } })),
     metricsOfEvaluation: many('evaluationId', (evaluationId) =>
       db.metric.findMany({ where: { evaluationId }, orderBy: { position: 'asc' } }),
     ),

@@ -1,14 +1,14 @@
 import { CredenceError, errorCode, type ErrorCode } from '@credence/contracts';
 import { Field, ObjectType, registerEnumType, type ClassType } from 'type-graphql';
 
-import { MayHave } from './fields.ts';
+import { Has, MayHave } from './fields.ts';
 
-registerEnumType(errorCode.enum, { name: 'ErrorCode' });
+registerEnumType(errorCode.enum, { name: 'ErrorCode', description: 'The kind of a failure.' });
 
 @ObjectType({ description: 'What went wrong, in words meant for the user.' })
 export class UserError {
-  @Field(() => errorCode.enum) code!: ErrorCode;
-  @Field(() => String) message!: string;
+  @Has(() => errorCode.enum, 'For programs to act on.') code!: ErrorCode;
+  @Has(() => String, 'The cause, and the way out.') message!: string;
 }
 
 @ObjectType()

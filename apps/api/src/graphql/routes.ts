@@ -13,9 +13,8 @@ import { GraphQLError, parse, validate, type ExecutionResult } from 'graphql';
 import type { RequestParams } from 'graphql-sse';
 import { createHandler } from 'graphql-sse/lib/use/express';
 
-import type { Auth } from '../access/auth.ts';
 import { callerOf } from '../http/authenticate.ts';
-import { createContext, type Context } from './context.ts';
+import { createContext, type Context, type Services } from './context.ts';
 import { formatError } from './errors.ts';
 import { excessOf } from './limits.ts';
 import { schema } from './schema.ts';
@@ -37,7 +36,7 @@ function faultOf({ query, operationName, variables }: RequestParams): GraphQLErr
 }
 
 /** Queries and mutations at `/`, and subscriptions as server-sent events at `/stream`. */
-export async function graphqlRoutes({ report }: Registry, auth: Auth): Promise<Router> {
+export async function graphqlRoutes({ report }: Registry, services: Services): Promise<Router> {
   const apollo = new ApolloServer<Context>({
     schema,
     introspection: true,
@@ -69,7 +68,7 @@ export async function graphqlRoutes({ report }: Registry, auth: Auth): Promise<R
 
   const stream = createHandler({
     schema,
-    context: ({ raw }) => ({ ...createContext(callerOf(raw), auth) }),
+    context: ({ raw }) => ({ ...createContext(callerOf(raw), services) }),
     onSubscribe(_request, params) {
       const error = faultOf(params);
       if (!error) return undefined;
@@ -88,12 +87,12 @@ export async function graphqlRoutes({ report }: Registry, auth: Auth): Promise<R
   });
 
   return Router()
-    .use(json({ limit: '1mb' }))
+    .use(json({ limit: LIMITS.requestBytes }))
     .post('/stream', stream)
     .all(
       '/',
       expressMiddleware(apollo, {
-        context: ({ req }) => Promise.resolve(createContext(callerOf(req), auth)),
+        context: ({ req }) => Promise.resolve(createContext(callerOf(req), services)),
       }),
     );
 }

@@ -27,6 +27,7 @@ import { ModelTrain } from '../models/model-train.ts';
 import { NotesResolver } from '../models/notes.ts';
 import { VersionRecordResolver } from '../models/record.ts';
 import { ModelResolver, ModelVersionResolver } from '../models/resolvers.ts';
+import { MonitorResolver } from '../monitoring/resolvers.ts';
 import { PolicyResolver } from '../policies/resolvers.ts';
 import { PromotionResolver } from '../promotions/resolvers.ts';
 import { RetentionResolver } from '../retention/resolvers.ts';
@@ -34,6 +35,7 @@ import { RunResolver } from '../runs/resolvers.ts';
 import { RunCancel } from '../runs/run-cancel.ts';
 import { WorkerResolver } from '../runs/workers.ts';
 import { RunMetricsResolver, VersionMetricsResolver } from '../search/resolvers.ts';
+import { ServingResolver } from '../serving/resolvers.ts';
 import { WebhookResolver } from '../webhooks/resolvers.ts';
 
 export const schema: GraphQLSchema = buildSchemaSync({
@@ -54,6 +56,7 @@ export const schema: GraphQLSchema = buildSchemaSync({
     ModelResolver,
     ModelTrain,
     ModelVersionResolver,
+    MonitorResolver,
     NotesResolver,
     PolicyResolver,
     PredictionsReport,
@@ -66,6 +69,7 @@ export const schema: GraphQLSchema = buildSchemaSync({
     RunGroupTrain,
     RunMetricsResolver,
     RunResolver,
+    ServingResolver,
     SignInLinkCreate,
     VerificationResolver,
     VersionEvaluate,
@@ -78,3 +82,9 @@ export const schema: GraphQLSchema = buildSchemaSync({
   // type-graphql insists on one, though our subscription brings its own source.
   pubSub: { publish() {}, async *subscribe() {} },
 });
+
+// type-graphql makes these three itself, and takes no descriptions for them.
+schema.getQueryType()!.description =
+  'Reading and predicting. Most take a `project`, and need a role in it.';
+schema.getMutationType()!.description = 'Changes. What a user can fix comes back in `userErrors`.';
+schema.getSubscriptionType()!.description = 'Server-sent events, from `POST /graphql/stream`.';

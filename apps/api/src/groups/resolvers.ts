@@ -6,20 +6,24 @@ import {
   summariseGroup,
   type Row,
 } from '@credence/registry';
-import { Arg, Ctx, FieldResolver, ID, Query, Resolver, Root } from 'type-graphql';
+import { Ctx, FieldResolver, ID, Query, Resolver, Root } from 'type-graphql';
 
 import type { Context } from '../graphql/context.ts';
+import { Takes } from '../graphql/fields.ts';
 import { Run } from '../runs/types.ts';
 import { MetricSummary, RunGroup } from './types.ts';
 
 @Resolver(() => RunGroup)
 export class RunGroupResolver {
-  @Query(() => RunGroup)
-  runGroup(@Ctx() { caller }: Context, @Arg('id', () => ID) id: string): Promise<Row.RunGroup> {
+  @Query(() => RunGroup, { description: 'One group of runs, by its id.' })
+  runGroup(
+    @Ctx() { caller }: Context,
+    @Takes('id', () => ID, 'Its `id`.') id: string,
+  ): Promise<Row.RunGroup> {
     return getGroup(caller, id);
   }
 
-  @FieldResolver(() => RunStatus)
+  @FieldResolver(() => RunStatus, { description: 'Of its runs as a whole.' })
   async status(@Root() group: Row.RunGroup, @Ctx() { loaders }: Context): Promise<RunStatus> {
     return statusOfGroup(group, await loaders.runsOfGroup.load(group.id));
   }

@@ -1,7 +1,8 @@
 import { cancelGroup } from '@credence/registry';
-import { Arg, Ctx, ID, Mutation, Resolver } from 'type-graphql';
+import { Ctx, ID, Mutation, Resolver } from 'type-graphql';
 
 import type { Context } from '../graphql/context.ts';
+import { Takes } from '../graphql/fields.ts';
 import { payload } from '../graphql/payloads.ts';
 import { RunGroupPayload } from './types.ts';
 
@@ -12,7 +13,7 @@ export class RunGroupCancel {
   })
   runGroupCancel(
     @Ctx() { caller }: Context,
-    @Arg('id', () => ID) id: string,
+    @Takes('id', () => ID, 'Its `id`.') id: string,
   ): Promise<RunGroupPayload> {
     return payload('group', () => cancelGroup(caller, id));
   }

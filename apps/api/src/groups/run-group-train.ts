@@ -1,13 +1,14 @@
 import { trainGroup } from '@credence/registry';
 import { GraphQLJSONObject } from 'graphql-scalars';
-import { Arg, Ctx, Field, InputType, Int, Mutation, Resolver } from 'type-graphql';
+import { Ctx, Field, InputType, Int, Mutation, Resolver } from 'type-graphql';
 
 import type { Context } from '../graphql/context.ts';
+import { Input } from '../graphql/fields.ts';
 import { payload } from '../graphql/payloads.ts';
 import { ModelTrainInput } from '../models/model-train.ts';
 import { RunGroupPayload } from './types.ts';
 
-@InputType()
+@InputType({ description: 'A training with several seeds, after any search for its options.' })
 class RunGroupTrainInput extends ModelTrainInput {
   @Field(() => Int, {
     defaultValue: 1,
@@ -39,7 +40,7 @@ export class RunGroupTrain {
   })
   runGroupTrain(
     @Ctx() { caller }: Context,
-    @Arg('input', () => RunGroupTrainInput) input: RunGroupTrainInput,
+    @Input(() => RunGroupTrainInput) input: RunGroupTrainInput,
   ): Promise<RunGroupPayload> {
     return payload('group', () => trainGroup(caller, input));
   }

@@ -3,6 +3,7 @@ import { Field, Int, ObjectType } from 'type-graphql';
 
 import { Spread } from '../comparisons/types.ts';
 import { Stored } from '../graphql/common.ts';
+import { Has, MayHave } from '../graphql/fields.ts';
 import { Payload } from '../graphql/payloads.ts';
 
 @ObjectType({
@@ -10,19 +11,19 @@ import { Payload } from '../graphql/payloads.ts';
     'One training repeated with several seeds, after any trials that choose its options.',
 })
 export class RunGroup extends Stored {
-  @Field(() => Int) seeds!: number;
+  @Has(() => Int, 'How many versions it trains.') seeds!: number;
   @Field(() => String, { nullable: true, description: 'The metric that its trials measure.' })
   chooseBy!: string | null;
 }
 
 @ObjectType({ description: "A metric over a group's seeds." })
 export class MetricSummary extends Spread {
-  @Field(() => String) name!: string;
-  @Field(() => String, { nullable: true }) score!: string | null;
-  @Field(() => String, { nullable: true }) ood!: string | null;
+  @Has(() => String, 'Such as `accuracy`.') name!: string;
+  @MayHave(() => String, 'The score or explanation that it judges.') score!: string | null;
+  @MayHave(() => String, 'The OOD set that it is about.') ood!: string | null;
 }
 
-@ObjectType()
+@ObjectType({ description: 'What a mutation did to a group, or why it did not.' })
 export class RunGroupPayload extends Payload {
-  @Field(() => RunGroup, { nullable: true }) group?: Row.RunGroup;
+  @MayHave(() => RunGroup, 'Null if there are errors.') group?: Row.RunGroup;
 }

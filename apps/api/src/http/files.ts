@@ -3,6 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import {
   readDatasetFile,
   readEvaluationFile,
+  readResults,
   readVersionFile,
   receiveUpload,
 } from '@credence/registry';
@@ -14,6 +15,7 @@ import { callerOf } from './authenticate.ts';
 export const DOWNLOADS = {
   datasets: readDatasetFile,
   evaluations: readEvaluationFile,
+  runs: readResults,
   versions: readVersionFile,
 };
 

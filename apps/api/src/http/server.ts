@@ -8,8 +8,10 @@ import helmet from 'helmet';
 
 import { createAuth } from '../access/auth.ts';
 import { graphqlRoutes } from '../graphql/routes.ts';
+import { Inference } from '../serving/inference.ts';
 import { authenticate } from './authenticate.ts';
 import { sendErrors } from './errors.ts';
+import { explorer } from './explorer.ts';
 import { FILE_PATHS, fileRoutes } from './files.ts';
 import { signInRoutes } from './sign-in.ts';
 
@@ -18,19 +20,27 @@ const DASHBOARD = fileURLToPath(new URL('../../web/out', import.meta.url));
 
 export async function createServer(registry: Registry, settings: ApiSettings): Promise<Server> {
   const auth = await createAuth(registry, settings);
+  const inference = new Inference(registry);
   // It listens on loopback, so any other address comes from a proxy there.
   const app = express().set('trust proxy', 'loopback');
-  // Next.js starts each page from inline scripts.
-  const directives = { scriptSrc: ["'self'", "'unsafe-inline'"], upgradeInsecureRequests: null };
+  // Next.js starts each page from inline scripts, and the explorer its editor from blobs.
+  const directives = {
+    scriptSrc: ["'self'", "'unsafe-inline'"],
+    workerSrc: ['blob:'],
+    upgradeInsecureRequests: null,
+  };
   app.use(helmet({ contentSecurityPolicy: { directives }, strictTransportSecurity: false }));
 
   app.use(signInRoutes(registry, auth));
   app.use(['/graphql', ...FILE_PATHS], authenticate(registry, auth));
-  app.use('/graphql', await graphqlRoutes(registry, auth));
+  app.use('/graphql', await graphqlRoutes(registry, { auth, inference }));
   app.use(fileRoutes());
+  app.get('/explorer', explorer);
   app.use(express.static(DASHBOARD));
   app.use(sendErrors(registry));
 
   // A large upload outlasts the default limit on a whole request, so the limit is on silence.
-  return createHttpServer({ requestTimeout: 0, headersTimeout: 60_000 }, app).setTimeout(120_000);
+  return createHttpServer({ requestTimeout: 0, headersTimeout: 60_000 }, app)
+    .setTimeout(120_000)
+    .on('close', () => inference[Symbol.dispose]());
 }

@@ -5,15 +5,16 @@ import { Ctx, Field, ObjectType, Query, Resolver } from 'type-graphql';
 
 import { Tasks } from '../datasets/types.ts';
 import type { Context } from '../graphql/context.ts';
+import { Has } from '../graphql/fields.ts';
 
 @ObjectType({
   description:
     'A way to train a model that scores its own uncertainty. A name may have several forms, which differ in `tasks` or `needsBase`.',
 })
 class Method {
-  @Field(() => String) name!: string;
-  @Field(() => String) description!: string;
-  @Field(() => [Tasks]) tasks!: Task[];
+  @Has(() => String, 'What `modelTrain` takes as `method`.') name!: string;
+  @Has(() => String, 'What it does, in a sentence.') description!: string;
+  @Has(() => [Tasks], 'Those that this form of it can do.') tasks!: Task[];
   @Field(() => GraphQLJSONObject, { description: 'A JSON Schema for each option.' })
   options!: object;
   @Field(() => GraphQLJSONObject, { description: 'A description of each score.' }) scores!: object;
@@ -30,7 +31,7 @@ class Method {
 
 @Resolver()
 export class MethodResolver {
-  @Query(() => [Method])
+  @Query(() => [Method], { description: 'Every method that can be trained, with its options.' })
   methods(@Ctx() { caller }: Context): Method[] {
     authorizeMember(caller);
     return catalogue.methods;

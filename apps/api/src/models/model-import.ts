@@ -1,10 +1,11 @@
 import { importOptions } from '@credence/contracts';
 import { importModel } from '@credence/registry';
 import { GraphQLJSONObject } from 'graphql-scalars';
-import { Arg, Ctx, Field, ID, InputType, Mutation, Resolver } from 'type-graphql';
+import { Ctx, Field, ID, InputType, Mutation, Resolver } from 'type-graphql';
 
 import { MeasuringInput } from '../evaluations/types.ts';
 import type { Context } from '../graphql/context.ts';
+import { Input } from '../graphql/fields.ts';
 import { payload } from '../graphql/payloads.ts';
 import { RunPayload } from '../runs/types.ts';
 
@@ -36,7 +37,7 @@ export class ModelImport {
   })
   modelImport(
     @Ctx() { caller }: Context,
-    @Arg('input', () => ModelImportInput) input: ModelImportInput,
+    @Input(() => ModelImportInput) input: ModelImportInput,
   ): Promise<RunPayload> {
     return payload('run', () => importModel(caller, input));
   }

@@ -1,13 +1,14 @@
 import { trainModel } from '@credence/registry';
 import { GraphQLJSONObject } from 'graphql-scalars';
-import { Arg, Ctx, Field, InputType, Int, Mutation, Resolver } from 'type-graphql';
+import { Ctx, Field, InputType, Int, Mutation, Resolver } from 'type-graphql';
 
 import { MeasuringInput } from '../evaluations/types.ts';
 import type { Context } from '../graphql/context.ts';
+import { Has, Input, MayHave } from '../graphql/fields.ts';
 import { payload } from '../graphql/payloads.ts';
 import { RunPayload } from '../runs/types.ts';
 
-@InputType()
+@InputType({ description: 'A training, and the evaluation that follows it.' })
 export class ModelTrainInput extends MeasuringInput {
   @Field(() => String, { description: 'The model to add a version to. It is made if need be.' })
   model!: string;
@@ -16,7 +17,10 @@ export class ModelTrainInput extends MeasuringInput {
     description: "One of `methods`. By default the first that fits the dataset's task and `base`.",
   })
   method?: string | null;
-  @Field(() => GraphQLJSONObject, { nullable: true }) options?: Record<string, unknown> | null;
+  @MayHave(() => GraphQLJSONObject, "The method's, as `methods` describes them.") options?: Record<
+    string,
+    unknown
+  > | null;
   @Field(() => String, {
     nullable: true,
     description: "One of the method's presets. `options` override it.",
@@ -27,7 +31,7 @@ export class ModelTrainInput extends MeasuringInput {
     description: 'The version to build on, for a method that needs one.',
   })
   base?: string | null;
-  @Field(() => Int, { defaultValue: 0 }) seed!: number;
+  @Has(() => Int, 'The same seed gives the same version.', 0) seed!: number;
 }
 
 @Resolver()
@@ -37,7 +41,7 @@ export class ModelTrain {
   })
   modelTrain(
     @Ctx() { caller }: Context,
-    @Arg('input', () => ModelTrainInput) input: ModelTrainInput,
+    @Input(() => ModelTrainInput) input: ModelTrainInput,
   ): Promise<RunPayload> {
     return payload('run', () => trainModel(caller, input));
   }

@@ -17,7 +17,7 @@ import { Evaluation } from '../evaluations/types.ts';
 import { ArchivedArg, MODEL_REFERENCE, NameFilter, ProjectArg } from '../graphql/common.ts';
 import { connectionOf, NamedPage, VersionPage } from '../graphql/connections.ts';
 import { loadIf, type Context } from '../graphql/context.ts';
-import { Takes } from '../graphql/fields.ts';
+import { MayTake, Takes } from '../graphql/fields.ts';
 import { Run } from '../runs/types.ts';
 import { RankBy, RankByArg } from '../search/inputs.ts';
 import { Manifest, Model, ModelVersion, ModelVersionFilter } from './types.ts';
@@ -27,11 +27,11 @@ const ModelVersionConnection = connectionOf('ModelVersion', () => ModelVersion);
 
 @Resolver(() => Model)
 export class ModelResolver {
-  @Query(() => ModelConnection)
+  @Query(() => ModelConnection, { description: "A project's models." })
   models(
     @Ctx() { caller }: Context,
     @ProjectArg() project: string,
-    @Arg('filter', () => NameFilter, { nullable: true }) filter: NameFilter | null,
+    @MayTake('filter', () => NameFilter, 'Which to list.') filter: NameFilter | null,
     @Args(() => NamedPage) page: PageRequest<'name' | 'createdAt'>,
   ): Promise<Page<Row.Model>> {
     return listModels(caller, project, filter, page);
@@ -51,7 +51,9 @@ export class ModelResolver {
     return loaders.aliasesOfModel.load(model.id);
   }
 
-  @FieldResolver(() => ModelVersionConnection)
+  @FieldResolver(() => ModelVersionConnection, {
+    description: 'Those that are not archived, unless asked.',
+  })
   versions(
     @Root() model: Row.Model,
     @Ctx() { caller }: Context,
@@ -64,7 +66,7 @@ export class ModelResolver {
 
 @Resolver(() => ModelVersion)
 export class ModelVersionResolver {
-  @Query(() => ModelVersion)
+  @Query(() => ModelVersion, { description: 'One version of a model.' })
   modelVersion(
     @Ctx() { caller }: Context,
     @ProjectArg() project: string,
@@ -73,11 +75,14 @@ export class ModelVersionResolver {
     return getModelVersion(caller, project, reference);
   }
 
-  @Query(() => ModelVersionConnection)
+  @Query(() => ModelVersionConnection, {
+    description: "The versions of all of a project's models.",
+  })
   modelVersions(
     @Ctx() { caller }: Context,
     @ProjectArg() project: string,
-    @Arg('filter', () => ModelVersionFilter, { nullable: true }) filter: ModelVersionFilter | null,
+    @MayTake('filter', () => ModelVersionFilter, 'Which to list.')
+    filter: ModelVersionFilter | null,
     @Args(() => VersionPage) page: PageRequest<'number' | 'createdAt'>,
     @RankByArg() rankBy: RankBy | null,
   ): Promise<Page<Row.ModelVersion>> {
@@ -85,16 +90,20 @@ export class ModelVersionResolver {
   }
 
   @FieldResolver(() => String, { description: 'Such as `risk@1`.' })
-  async reference(@Root() version: Row.ModelVersion, @Ctx() { loaders }: Context): Promise<string> {
-    return formatReference((await loaders.model.load(version.modelId)).name, version.number);
+  async reference(
+    @Root() version: Row.ModelVersion & { model?: Row.Model },
+    @Ctx() { loaders }: Context,
+  ): Promise<string> {
+    const { name } = version.model ?? (await loaders.model.load(version.modelId));
+    return formatReference(name, version.number);
   }
 
-  @FieldResolver(() => Model)
+  @FieldResolver(() => Model, { description: 'The one that it is a version of.' })
   model(@Root() version: Row.ModelVersion, @Ctx() { loaders }: Context): Promise<Row.Model> {
     return loaders.model.load(version.modelId);
   }
 
-  @FieldResolver(() => Manifest)
+  @FieldResolver(() => Manifest, { description: 'Its task, classes, scores and options.' })
   manifest(@Root() version: Row.ModelVersion): Manifest {
     return manifest.parse(version.manifest);
   }

@@ -9,9 +9,9 @@ import { Has, MayHave } from '../graphql/fields.ts';
 import { payloadOf } from '../graphql/payloads.ts';
 import { Criteria } from '../search/inputs.ts';
 
-@ObjectType()
+@ObjectType({ description: 'A name, and the versions that may stand for it.' })
 export class Model extends Stored {
-  @Field(() => String) name!: string;
+  @Has(() => String, 'Unique within its project.') name!: string;
   @Has(() => String, 'What it is for. It may be empty.') description!: string;
 }
 
@@ -24,13 +24,14 @@ class Cut {
 
 @ObjectType({ description: 'What a bundle says of itself.' })
 export class Manifest {
-  @Field(() => GraphQLJSONObject) options!: object;
+  @Has(() => GraphQLJSONObject, "Its method's, with the values that were used.") options!: object;
   @Field(() => Tasks, { description: 'What it predicts: a class, a number or an image.' })
   task!: Task;
-  @Field(() => Int) seed!: number;
-  @Field(() => String) label!: string;
-  @Field(() => [String]) classes!: string[];
-  @Field(() => [String]) scores!: string[];
+  @Has(() => Int, 'From which all of its randomness follows.') seed!: number;
+  @Has(() => String, 'The column that it predicts.') label!: string;
+  @Has(() => [String], 'In the order of its outputs. Empty unless it classifies.')
+  classes!: string[];
+  @Has(() => [String], 'The names of its scores. Higher means less certain.') scores!: string[];
   @Field(() => String, { description: 'The score that ranks its mistakes.' }) errorScore!: string;
   @Field(() => String, { description: 'The score that detects unfamiliar inputs.' })
   oodScore!: string;
@@ -45,8 +46,8 @@ export class Manifest {
 
 @ObjectType({ description: 'A trained model. It never changes.' })
 export class ModelVersion extends Authored {
-  @Field(() => Int) number!: number;
-  @Field(() => String) method!: string;
+  @Has(() => Int, 'Counted from 1 within its model.') number!: number;
+  @Has(() => String, 'Such as `reconstruction-net`.') method!: string;
   @Field(() => String, {
     description: 'Of the bundle, or of the file of self-reported predictions.',
   })

@@ -25,6 +25,7 @@ import { Evaluation } from '../evaluations/types.ts';
 import { ProjectArg } from '../graphql/common.ts';
 import { connectionOf, pageArgsOf } from '../graphql/connections.ts';
 import { loadIf, type Context } from '../graphql/context.ts';
+import { MayTake, Takes } from '../graphql/fields.ts';
 import { UserError } from '../graphql/payloads.ts';
 import { ModelVersion } from '../models/types.ts';
 import { RankBy, RankByArg } from '../search/inputs.ts';
@@ -35,16 +36,19 @@ const RunPage = pageArgsOf('Run', { CREATED_AT: 'createdAt', TARGET: 'target' })
 
 @Resolver(() => Run)
 export class RunResolver {
-  @Query(() => Run)
-  run(@Ctx() { caller }: Context, @Arg('id', () => ID) id: string): Promise<Row.Run> {
+  @Query(() => Run, { description: 'One run, by its id.' })
+  run(
+    @Ctx() { caller }: Context,
+    @Takes('id', () => ID, 'Its `id`.') id: string,
+  ): Promise<Row.Run> {
     return getRun(caller, id);
   }
 
-  @Query(() => RunConnection)
+  @Query(() => RunConnection, { description: "A project's runs." })
   runs(
     @Ctx() { caller }: Context,
     @ProjectArg() project: string,
-    @Arg('filter', () => RunFilter, { nullable: true }) filter: RunFilter | null,
+    @MayTake('filter', () => RunFilter, 'Which to list.') filter: RunFilter | null,
     @Args(() => RunPage) page: PageRequest<'createdAt' | 'target'>,
     @RankByArg() rankBy: RankBy | null,
   ): Promise<Page<Row.Run>> {
@@ -59,7 +63,7 @@ export class RunResolver {
       return watchRun(context.caller, args.id);
     },
   })
-  runProgress(@Root() run: Row.Run, @Arg('id', () => ID) _id: string): Row.Run {
+  runProgress(@Root() run: Row.Run, @Takes('id', () => ID, "The run's.") _id: string): Row.Run {
     return run;
   }
 
@@ -70,7 +74,7 @@ export class RunResolver {
       : { code: errorCode.parse(run.errorCode), message: run.errorMessage };
   }
 
-  @FieldResolver(() => [Epoch])
+  @FieldResolver(() => [Epoch], { description: 'Its losses, epoch by epoch.' })
   async history(
     @Root() run: Row.Run,
     @Ctx() { loaders }: Context,
@@ -103,7 +107,7 @@ export class RunResolver {
     return loadIf(loaders.modelVersion, run.modelVersionId);
   }
 
-  @FieldResolver(() => Evaluation, { nullable: true })
+  @FieldResolver(() => Evaluation, { nullable: true, description: 'The one that it made.' })
   async evaluation(
     @Root() run: Row.Run,
     @Ctx() { loaders }: Context,

@@ -12,27 +12,32 @@ import {
 } from 'type-graphql';
 
 import { Authored } from '../graphql/authored.ts';
+import { Has, MayHave } from '../graphql/fields.ts';
 import { Payload, payloadOf } from '../graphql/payloads.ts';
 import { Criteria } from '../search/inputs.ts';
 
-registerEnumType(RunKind, { name: 'RunKind' });
-registerEnumType(RunStatus, { name: 'RunStatus' });
+registerEnumType(RunKind, { name: 'RunKind', description: 'What a run does.' });
+registerEnumType(RunStatus, {
+  name: 'RunStatus',
+  description: 'Where a run stands. Only a queued or running one will change.',
+});
 
 @ObjectType({ description: 'One job for a worker.' })
 export class Run extends Authored {
-  @Field(() => RunKind) kind!: RunKind;
+  @Has(() => RunKind, 'What it does.') kind!: RunKind;
   @Field(() => String, { description: 'The name of the dataset or model that it adds to.' })
   target!: string;
-  @Field(() => String, { nullable: true }) method!: string | null;
-  @Field(() => GraphQLJSONObject) options!: object;
-  @Field(() => Int, { nullable: true }) seed!: number | null;
+  @MayHave(() => String, 'Null unless it is about a model.') method!: string | null;
+  @Has(() => GraphQLJSONObject, 'As they were asked for, with defaults filled in.')
+  options!: object;
+  @MayHave(() => Int, 'Null unless it trains.') seed!: number | null;
   @Field(() => ID, { nullable: true, description: 'For `runGroup`.' }) groupId!: string | null;
   @Field(() => Float, {
     nullable: true,
     description: "What a trial measured: its group's `chooseBy` on the validation split.",
   })
   validationValue!: number | null;
-  @Field(() => RunStatus) status!: RunStatus;
+  @Has(() => RunStatus, 'Where it stands.') status!: RunStatus;
   @Field(() => Int, { description: 'How many times a worker has taken it.' }) attempt!: number;
   @Field(() => String, { nullable: true, description: 'What it is doing, such as `training`.' })
   stage!: string | null;
@@ -44,29 +49,29 @@ export class Run extends Authored {
     | object
     | null;
   @Field(() => String, { description: 'The end of what its process printed.' }) log!: string;
-  @Field(() => GraphQLISODateTime, { nullable: true }) startedAt!: Date | null;
-  @Field(() => GraphQLISODateTime, { nullable: true }) finishedAt!: Date | null;
+  @MayHave(() => GraphQLISODateTime, 'Of its last attempt.') startedAt!: Date | null;
+  @MayHave(() => GraphQLISODateTime, 'Null until it ends.') finishedAt!: Date | null;
 }
 
-@ObjectType()
+@ObjectType({ description: 'One pass over the training rows.' })
 export class Epoch {
-  @Field(() => Int) epoch!: number;
-  @Field(() => Float) loss!: number;
-  @Field(() => Float) validationLoss!: number;
+  @Has(() => Int, 'Counted from 1.') epoch!: number;
+  @Has(() => Float, 'On the training rows.') loss!: number;
+  @Has(() => Float, 'On the validation rows, by which training stops.') validationLoss!: number;
   @Field(() => Float, { description: 'Since training began, compiling included.' })
   seconds!: number;
 }
 
-@InputType()
+@InputType({ description: 'Which runs to list.' })
 export class RunFilter extends Criteria {
-  @Field(() => RunKind, { nullable: true }) kind?: RunKind | null;
-  @Field(() => RunStatus, { nullable: true }) status?: RunStatus | null;
-  @Field(() => String, { nullable: true }) target?: string | null;
+  @MayHave(() => RunKind, 'What they do.') kind?: RunKind | null;
+  @MayHave(() => RunStatus, 'Where they stand.') status?: RunStatus | null;
+  @MayHave(() => String, 'The name of a dataset or a model.') target?: string | null;
 }
 
-@ObjectType()
+@ObjectType({ description: 'What a mutation did to a run, or why it did not.' })
 export class RunPayload extends Payload {
-  @Field(() => Run, { nullable: true }) run?: Row.Run;
+  @MayHave(() => Run, 'Null if there are errors.') run?: Row.Run;
 }
 
 export const RunsPayload = payloadOf('Runs', 'runs', () => [Run]);

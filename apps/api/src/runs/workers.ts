@@ -1,13 +1,14 @@
 import { listWorkers } from '@credence/registry';
-import { Ctx, Field, GraphQLISODateTime, ID, ObjectType, Query, Resolver } from 'type-graphql';
+import { Ctx, GraphQLISODateTime, ID, ObjectType, Query, Resolver } from 'type-graphql';
 
 import type { Context } from '../graphql/context.ts';
+import { Has } from '../graphql/fields.ts';
 
-@ObjectType()
+@ObjectType({ description: 'A process that takes runs from the queue.' })
 class Worker {
-  @Field(() => ID) id!: string;
-  @Field(() => String) host!: string;
-  @Field(() => GraphQLISODateTime) seenAt!: Date;
+  @Has(() => ID, 'New at each start.') id!: string;
+  @Has(() => String, 'The name of its machine.') host!: string;
+  @Has(() => GraphQLISODateTime, 'When it last showed that it is alive.') seenAt!: Date;
 }
 
 @Resolver()

@@ -1,11 +1,13 @@
 import type { RunState } from '@credence/client';
 
+type State = Pick<RunState, 'stage' | 'progress' | 'history'>;
+
 const BAR_WIDTH = 20;
 /** A log gets a line this often, and at each new stage. */
 const LOG_INTERVAL_MS = 2000;
 
 export interface ProgressLine extends Disposable {
-  show: (state: RunState) => void;
+  show: (state: State) => void;
 }
 
 /** Shows a run on standard error: as one line that changes on a terminal, or as a few lines in a log. */
@@ -32,7 +34,7 @@ export function progressLine(title: string): ProgressLine {
   };
 }
 
-function describe({ stage, progress, history: [last] }: RunState): string {
+function describe({ stage, progress, history: [last] }: State): string {
   if (stage === null) return 'waiting for a worker';
   if (progress === null) return stage;
   const bar = '█'.repeat(Math.round(progress * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');

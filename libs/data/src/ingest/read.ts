@@ -9,6 +9,8 @@ import { convert, type Converted } from '../typing/convert.ts';
 export interface Plan {
   /** The columns that may be read as text when their type is in doubt. */
   decided: number[];
+  /** What to convert, if that is not the whole source. */
+  source?: Source;
 }
 
 /** Types a user's file into Parquet at `target`, or says what is wrong with it. */
@@ -17,12 +19,14 @@ export async function readTable<Planned extends Plan>(
   file: string,
   target: string,
   plan: (source: Source) => Planned,
+  open = openSource,
 ): Promise<Planned & { source: Source; table: Converted }> {
   const { db, report } = intake;
   report({ stage: 'reading' });
   try {
-    const source = await openSource(intake, file);
-    const planned = plan(source);
+    const opened = await open(intake, file);
+    const planned = plan(opened);
+    const source = planned.source ?? opened;
     using _progress = setInterval(
       () =>
         report({
@@ -36,7 +40,7 @@ export async function readTable<Planned extends Plan>(
     if (error instanceof CredenceError) throw error;
     const message = messageOf(error);
     if (!intake.tidyLines && needsTidyLines(message))
-      return readTable({ ...intake, tidyLines: true }, file, target, plan);
+      return readTable({ ...intake, tidyLines: true }, file, target, plan, open);
     // Any other fault is ours or the machine's, and the run is tried again.
     const inFile =
       /^(Invalid Input|Conversion|Not implemented) Error|TProtocolException|not valid for encoding/.test(

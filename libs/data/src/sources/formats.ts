@@ -27,7 +27,9 @@ export interface PlainFile {
   format: 'zip' | 'parquet' | 'idx' | 'json' | 'delimited';
 }
 
-async function formatOf(path: string): Promise<keyof typeof SIGNATURES | 'json' | 'delimited'> {
+export async function formatOf(
+  path: string,
+): Promise<keyof typeof SIGNATURES | 'json' | 'delimited'> {
   const start = (await buffer(createReadStream(path, { end: 255 }))).toString('latin1');
   const names = Object.keys(SIGNATURES) as (keyof typeof SIGNATURES)[];
   const signed = names.find((name) =>

@@ -14,6 +14,10 @@ export interface Source {
   typed?: boolean;
   /** Columns that we made from file names, and that are text whatever they look like. */
   verbatim?: number[];
+  /** Columns that a model reads as text, whatever they look like. */
+  texts?: number[];
+  /** Whether the format has no blank lines, so that a row with no values is still a row. */
+  strictRows?: boolean;
   /** What the layout of the files says, for the user need not say it again. */
   implied?: { label?: number; task?: Task };
   /** Only for images. */
@@ -28,6 +32,8 @@ export interface Intake {
   report: (progress: Progress) => void;
   /** Whether to even out line ends and blank lines, which DuckDB refuses, at the cost of a copy. */
   tidyLines: boolean;
+  /** Whether images are only to be scored, so that their folders and tables mean nothing. */
+  unlabelled?: boolean;
 }
 
 export const SPLIT_COLUMN = 'split';

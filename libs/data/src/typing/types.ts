@@ -41,7 +41,7 @@ export function typeColumns(source: Source, spellings: Spelling[]): TypedColumn[
     const [name, raw] = [source.names[i]!, `c${i}`];
     if (source.verbatim?.includes(i)) return { name, type: 'text', value: raw };
     // As a number, an id would lose its leading zeros and its last digits.
-    if (isNamedId(name)) return asText(name, raw);
+    if (isNamedId(name) || source.texts?.includes(i)) return asText(name, raw);
     if (source.typed && spelling.nested !== null) {
       return asText(
         name,

@@ -4,14 +4,11 @@ import { SPLITS, type EvaluateJob, type EvaluationSummary } from '@credence/cont
 import { writePredictions } from '@credence/data';
 import { thresholdsOf } from '@credence/metrics';
 
-import { operationOf, type Bundle } from '../bundle.ts';
+import { CONDITIONAL, operationOf, type Bundle } from '../bundle.ts';
 import type { Workbench } from '../training/fit.ts';
 import { countGroups, tabulate } from './columns.ts';
 import { predictAndMeasure } from './measure.ts';
 import { createExaminer } from './tasks/index.ts';
-
-const CONDITIONAL =
-  'The model was trained elsewhere, perhaps on the calibration or test rows. Its thresholds, coverage and metrics hold only if it was not.';
 
 /** Predicts every row, writes the predictions to `target`, and measures them. */
 export async function evaluateBundle(

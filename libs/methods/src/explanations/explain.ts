@@ -4,17 +4,17 @@ import { partsOf, type Preprocessing } from '@credence/data';
 
 import { entropy } from '../mathematics/classification.ts';
 import type { BASELINE_EXPLANATIONS } from '../options.ts';
-import { compileRunner, type Fitted, type Runner } from '../predictor.ts';
+import { compileRunner, type Compile, type Fitted, type Runner } from '../predictor.ts';
 import { integratedGradients } from './integrated-gradients.ts';
 import { kernelShap } from './kernel-shap.ts';
 import { REFERENCE_ROW } from './reference.ts';
 
-type Attribute = (executor: Executor, fitted: Fitted) => Runner<Float32Array>;
+type Attribute = (compile: Compile, fitted: Fitted) => Runner<Float32Array>;
 
 /** Both explain the entropy of the probabilities. */
 const BASELINES: Record<string, Attribute> = {
-  integrated_gradients(executor, fitted) {
-    const runner = compileRunner(executor, fitted, (predict, x) => ({
+  integrated_gradients(compile, fitted) {
+    const runner = compile((predict, x) => ({
       gradient: flatten(tf.grad((rows) => tf.sum(entropy(predict(rows).outputs)))(x)),
     }));
     const reference = fitted.model.weights[REFERENCE_ROW]!.values;
@@ -24,8 +24,8 @@ const BASELINES: Record<string, Attribute> = {
         integratedGradients((points) => runner.run(points).gradient!.values, inputs, reference),
     };
   },
-  kernel_shap(executor, fitted) {
-    const runner = compileRunner(executor, fitted, (predict, x) => ({
+  kernel_shap(compile, fitted) {
+    const runner = compile((predict, x) => ({
       entropy: entropy(predict(x).outputs),
     }));
     const reference = fitted.model.weights[REFERENCE_ROW]!.values;
@@ -53,25 +53,37 @@ function playersOf(preprocessing: Preprocessing): Int32Array {
   );
 }
 
-function own(executor: Executor, fitted: Fitted, name: string): Runner<Float32Array> {
-  const runner = compileRunner(executor, fitted, (predict, x) => ({
-    blame: predict(x).explanations![name]!(),
-  }));
+/** Whether it comes from the same pass as the prediction. */
+export const isOwnExplanation = (name: string): boolean => !(name in BASELINES);
+
+/** Gives each input's part in a row's uncertainty, with its sign. */
+export function createExplainer(
+  compile: Compile,
+  fitted: Fitted,
+  name: string,
+): Runner<Float32Array> {
+  if (!isOwnExplanation(name)) return BASELINES[name]!(compile, fitted);
+  const runner = compile((predict, x) => ({ blame: predict(x).explanations![name]!() }));
   return { ...runner, run: (inputs) => runner.run(inputs).blame!.values };
 }
 
-/** How much each column or pixel is to blame for a row's uncertainty, as a size: [rows, parts]. */
+/** From [rows, inputs] to the size of each column's or pixel's sum: [rows, parts]. */
+export function byPart(parts: Int32Array, blame: Float32Array): FloatArray {
+  const [rows, count] = [blame.length / parts.length, parts.at(-1)! + 1];
+  const values = new Float32Array(rows * count);
+  for (let row = 0, from = 0; row < rows; row++)
+    for (let i = 0; i < parts.length; i++) values[row * count + parts[i]!]! += blame[from++]!;
+  for (let i = 0; i < values.length; i++) values[i] = Math.abs(values[i]!);
+  return { shape: [rows, count], values };
+}
+
+/** How much each column or pixel is to blame for a row's uncertainty: [rows, parts]. */
 export function explain(
   executor: Executor,
   fitted: Fitted,
   name: string,
   inputs: FloatArray,
 ): FloatArray {
-  using runner = BASELINES[name]?.(executor, fitted) ?? own(executor, fitted, name);
-  const parts = partsOf(fitted.preprocessing);
-  const [rows, count] = [inputs.shape[0]!, parts.at(-1)! + 1];
-  const values = new Float32Array(rows * count);
-  for (const [i, value] of runner.run(inputs).entries())
-    values[Math.floor(i / parts.length) * count + parts[i % parts.length]!]! += value;
-  return { shape: [rows, count], values: values.map(Math.abs) };
+  using runner = createExplainer((fn) => compileRunner(executor, fitted, fn), fitted, name);
+  return byPart(partsOf(fitted.preprocessing), runner.run(inputs));
 }

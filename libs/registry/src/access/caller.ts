@@ -25,6 +25,17 @@ export interface Caller {
   key: ApiKey | null;
   /** As far as the key's scope lets them count. */
   memberships: { role: Role; project: Project }[];
+  /** Only on a caller that is dropped as soon as anything is committed. */
+  memory?: Map<string, Promise<unknown>>;
+}
+
+/** For a read that a query repeats in request after request. */
+export function remembered<T>({ memory }: Caller, key: string, load: () => Promise<T>): Promise<T> {
+  if (memory?.has(key)) return memory.get(key) as Promise<T>;
+  const value = load();
+  memory?.set(key, value);
+  value.catch(() => memory?.delete(key));
+  return value;
 }
 
 export async function loadCaller(

@@ -24,12 +24,22 @@ export const unexpired = (): Prisma.ApiKeyWhereInput => ({
 });
 
 export async function callerOfKey(registry: Registry, secret: string): Promise<Caller | undefined> {
+  const hash = hashSecret(secret);
+  const caller = await registry.whileUnchanged.read(`key ${hash}`, () =>
+    loadKeyHolder(registry, hash),
+  );
+  // Time passes with nothing committed.
+  return Number(caller?.key!.expiresAt ?? Infinity) > Date.now() ? caller : undefined;
+}
+
+async function loadKeyHolder(registry: Registry, hash: string): Promise<Caller | undefined> {
   const { db } = registry;
-  const key = await db.apiKey.findFirst({ where: { hash: hashSecret(secret), ...unexpired() } });
+  const key = await db.apiKey.findFirst({ where: { hash, ...unexpired() } });
   if (!key) return undefined;
   if (Date.now() - Number(key.usedAt) > USE_INTERVAL_MS)
     await db.apiKey.update({ where: { id: key.id }, data: { usedAt: new Date() } });
-  return loadCaller(registry, key.userId, key);
+  const caller = await loadCaller(registry, key.userId, key);
+  return caller && { ...caller, memory: new Map() };
 }
 
 /** For a long stream, whose caller may lose a role or a key meanwhile. */

@@ -20,6 +20,8 @@ export const ACTIONS = [
   'modelVersion.delete',
   'modelVersion.restore',
   'modelVersion.update',
+  'monitor.alert',
+  'monitor.recover',
   'policy.remove',
   'policy.set',
   'project.create',

@@ -13,6 +13,7 @@ import { registerEvaluation, type EvaluationFiles } from '../evaluations/registe
 import { prepareReport } from '../evaluations/reported.ts';
 import { decideSearches } from '../groups/decide.ts';
 import { registerModelVersion } from '../models/register.ts';
+import { score } from '../serving/scoring.ts';
 import type { StoredObject } from '../storage/objects.ts';
 import type { Attempt } from './attempt.ts';
 import { fetchBundle, fetchDataset, fetchFitting, fetchMeasuring } from './inputs.ts';
@@ -27,6 +28,7 @@ export function executeRun(attempt: Attempt, workshop: Workshop): Promise<void> 
     IMPORT: importUpload,
     EVALUATE: evaluate,
     REPORT: report,
+    SCORE: score,
   };
   return kinds[attempt.run.kind](attempt, workshop);
 }

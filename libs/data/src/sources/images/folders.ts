@@ -10,11 +10,48 @@ import { storeImages } from './store.ts';
 import { classFolders, withoutWrappers, withSplits } from './tree.ts';
 
 /** Formats that cannot be decoded are here too, so that they are refused and not passed over. */
-export const isImage = ({ name }: Member): boolean =>
+export const isImage = ({ name }: Pick<Member, 'name'>): boolean =>
   /\.(jpe?g|jfif|png|webp|tiff?|gif|avif|bmp|hei[cf]|p[pgb]m|dcm)$/i.test(name);
+
+/** Each image by its name alone. */
+export const openImages = (
+  intake: Intake,
+  images: Pick<Member, 'name' | 'read'>[],
+  warnings: string[] = [],
+): Promise<Source> =>
+  storeImages(
+    intake,
+    { names: ['image'], verbatim: [0], warnings },
+    images.map((image) => ({
+      cells: [image.name],
+      load: async () => [
+        await decodeImage(
+          image.name,
+          await image.read(),
+          intake.options.task === 'super-resolution',
+        ),
+      ],
+    })),
+  );
+
+const warnOfSkipped = (members: Member[]): string[] =>
+  members.length > 0
+    ? [
+        `Skipped what is not an image: ${quoteAll(
+          members.map(({ name }) => name),
+          5,
+        )}.`,
+      ]
+    : [];
 
 export async function openImageFolder(intake: Intake, members: Member[]): Promise<Source> {
   const { options } = intake;
+  if (intake.unlabelled)
+    return openImages(
+      intake,
+      members.filter(isImage),
+      warnOfSkipped(members.filter((each) => !isImage(each))),
+    );
   const all = members
     .filter(isImage)
     .map((member) => ({ member, folders: member.name.split('/').slice(0, -1) }));
@@ -42,13 +79,10 @@ export async function openImageFolder(intake: Intake, members: Member[]): Promis
   const names = ['image', ...(annotation?.names ?? []), ...(isSplit ? [SPLIT_COLUMN] : [])];
   const label = annotation?.label === undefined ? undefined : annotation.label + 1;
   const task = superResolution ? 'super-resolution' : undefined;
-  const skipped = members
-    .filter((member) => !isImage(member) && !(fromTable && tables.includes(member)))
-    .map(({ name }) => name);
-  const warnings = [
-    ...(annotation?.warnings ?? []),
-    ...(skipped.length > 0 ? [`Skipped what is not an image: ${quoteAll(skipped, 5)}.`] : []),
-  ];
+  const skipped = members.filter(
+    (member) => !isImage(member) && !(fromTable && tables.includes(member)),
+  );
+  const warnings = [...(annotation?.warnings ?? []), ...warnOfSkipped(skipped)];
 
   const items = pictures.map((picture) => ({
     cells: [

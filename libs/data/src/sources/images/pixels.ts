@@ -21,17 +21,18 @@ export async function decodeImage(
   name: string,
   bytes: Uint8Array,
   fullSize: boolean,
+  mostPixels: number = LIMITS.pixels,
 ): Promise<Pixels> {
   try {
     const image = sharp(bytes, {
       autoOrient: true,
       failOn: 'error',
-      limitInputPixels: LIMITS.pixels,
+      limitInputPixels: mostPixels,
     }).flatten({ background: 'white' });
     return await toPixels(fullSize ? image : shrunk(image));
   } catch (error) {
     if (messageOf(error).includes('pixel limit'))
-      throw pastLimit(quote(name), LIMITS.pixels, 'pixels');
+      throw pastLimit(quote(name), mostPixels, 'pixels');
     throw badInput(
       `${quote(name)} cannot be read as an image (${messageOf(error).split('\n')[0]}). Convert it to PNG or JPEG, or remove it.`,
     );

@@ -51,6 +51,7 @@ async function open(
     names: nameColumns(kept.map((i) => described[i]!.column_name.trim())),
     sql: `SELECT ${kept.map((from, to) => `${asText(columns[from]!)} AS c${to}`).join()} FROM ${relation} t(${columns.join()})`,
     typed: true,
+    strictRows: true,
     warnings: [],
   };
 }

@@ -1,7 +1,7 @@
 import { readLabelledSamples } from '@credence/data';
 import {
   calibrate,
-  conformalSet,
+  conformalMembers,
   evaluate,
   ladderOf,
   predictedClass,
@@ -28,12 +28,13 @@ export function classification(workbench: Workbench, fitted: Fitted): Examiner {
     judge(rows, row, operation) {
       const probabilities = probabilitiesOf(rows, row);
       const predicted = predictedClass(rows, row);
+      const members = conformalMembers(probabilities, operation);
       return {
         probabilities,
         label: rows.labels ? classes[rows.labels[row]!]! : null,
         prediction: classes[predicted]!,
         probability: probabilities[predicted]!,
-        conformalSet: conformalSet(probabilities, operation)?.map((c) => classes[c]!) ?? null,
+        conformalSet: members && classes.filter((_, c) => members[c]),
       };
     },
     warningsOf: (rows) => misreadClasses(rows, fitted),

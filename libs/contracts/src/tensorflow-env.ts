@@ -1,7 +1,4 @@
-/**
- * The environment for a process that runs TensorFlow. The library reads it once, as it loads,
- * which is why this module does not import the library.
- */
+/** The environment for a process that runs TensorFlow, which reads it once, as it loads. */
 export const TENSORFLOW_ENV = {
   TF_CPP_MIN_LOG_LEVEL: '2',
   TF_FORCE_GPU_ALLOW_GROWTH: 'true',

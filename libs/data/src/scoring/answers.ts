@@ -1,0 +1,75 @@
+import type { Answer, Verdict } from '@credence/contracts';
+
+import type { ColumnValues } from '../cells.ts';
+import type { Pixels } from '../sources/images/pixels.ts';
+
+/** A column for each of a model's features, or else images. */
+export type Inputs = { cells: ColumnValues[] } | { images: Pixels[] };
+
+/** What a version says of some rows, column by column. Null means too few calibration rows. */
+export interface Answers {
+  rows: number;
+  said:
+    | {
+        task: 'classification';
+        classes: string[];
+        predicted: Float64Array;
+        /** These two are [rows, classes]. */
+        probabilities: Float64Array;
+        members: Float64Array | null;
+      }
+    | {
+        task: 'regression';
+        values: Float64Array;
+        intervals: { low: Float64Array; high: Float64Array } | null;
+      }
+    | { task: 'super-resolution'; pictures: string[] };
+  scores: Record<string, Float64Array>;
+  verdicts: Verdict[] | null;
+  /** Empty for images. */
+  columns: string[];
+  /** Each column's share in one row, whether or not an explanation was asked for. */
+  blameOf(row: number): ArrayLike<number>;
+  /** If one was: the shares, [rows, columns], or a picture for each image. */
+  shares?: Float32Array | undefined;
+  heatMaps?: string[] | undefined;
+  /** Why a row has no answer. Its values mean nothing. */
+  faults: Map<number, string>;
+}
+
+/** @param values [rows, names] */
+const byName = (names: string[], values: ArrayLike<number>, row: number): Record<string, number> =>
+  Object.fromEntries(names.map((name, i) => [name, values[row * names.length + i]!]));
+
+function saidAt(said: Answers['said'], row: number): Omit<Answer, 'scores' | 'verdict'> {
+  switch (said.task) {
+    case 'classification': {
+      const { classes, predicted, probabilities, members } = said;
+      return {
+        prediction: classes[predicted[row]!]!,
+        probabilities: byName(classes, probabilities, row),
+        conformalSet: members && classes.filter((_, c) => members[row * classes.length + c]),
+      };
+    }
+    case 'regression': {
+      const { values, intervals } = said;
+      return {
+        prediction: values[row]!,
+        interval: intervals && { low: intervals.low[row]!, high: intervals.high[row]! },
+      };
+    }
+    case 'super-resolution':
+      return { prediction: said.pictures[row]! };
+  }
+}
+
+export const answerAt = (
+  { said, scores, verdicts, columns, shares, heatMaps }: Answers,
+  row: number,
+): Answer => ({
+  ...saidAt(said, row),
+  scores: Object.fromEntries(Object.entries(scores).map(([name, values]) => [name, values[row]!])),
+  verdict: verdicts?.[row] ?? null,
+  explanation: shares && byName(columns, shares, row),
+  heatMap: heatMaps?.[row],
+});

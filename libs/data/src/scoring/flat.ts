@@ -1,0 +1,129 @@
+import { verdict } from '@credence/contracts';
+
+import { appendColumns } from '../append.ts';
+import type { ColumnValues } from '../cells.ts';
+import { identifier, literal, type Database } from '../database.ts';
+import { asText, asTextSql, type ExportFormat } from '../export.ts';
+import { namedColumns } from '../predictions.ts';
+import type { Answers } from './answers.ts';
+import type { Scored } from './results.ts';
+
+/** Past this, the results wait on disk. */
+const MEMORY_MB = 150;
+
+/** A column of the results. Text is costly to hand over, so most is handed over as numbers. */
+interface Field {
+  name: string;
+  values: ColumnValues[];
+  sql(cells: string[]): string;
+}
+
+function fieldsOf(
+  { said, scores, verdicts, columns, shares, heatMaps }: Answers,
+  csv: boolean,
+): Field[] {
+  const safe = (text: string): string => literal(csv ? asText(text) : text);
+  const plain = (name: string, values: ColumnValues | undefined): Field => ({
+    name,
+    values: values ? [values] : [],
+    sql: ([cell = 'NULL::DOUBLE']) => cell,
+  });
+  // A network's numbers have seven digits, and the rest would only lengthen the text.
+  const short = (named: Record<string, Float64Array>): Field[] =>
+    Object.entries(named).map(([name, values]) => ({
+      name,
+      values: [values],
+      sql: ([cell]) => (csv ? `${cell}::FLOAT` : cell!),
+    }));
+  const coded = (name: string, texts: readonly string[], codes: Float64Array | null): Field => ({
+    name,
+    values: codes ? [codes] : [],
+    sql: ([cell]) => (cell ? `[${texts.map(safe).join()}][${cell}::INTEGER + 1]` : 'NULL::VARCHAR'),
+  });
+  const set = (classes: string[], members: Float64Array | null): Field => ({
+    name: 'conformal_set',
+    values: members ? Object.values(namedColumns('c', classes, members)) : [],
+    sql(cells) {
+      if (!members) return csv ? 'NULL::VARCHAR' : 'NULL::VARCHAR[]';
+      const each = cells.map((cell, c) => `CASE WHEN ${cell} = 1 THEN ${safe(classes[c]!)} END`);
+      return csv
+        ? `concat_ws('|', ${each.join()})`
+        : `list_filter([${each.join()}], lambda x: x IS NOT NULL)`;
+    },
+  });
+
+  const codes =
+    verdicts &&
+    new Float64Array(verdicts.length).map((_, row) => verdict.options.indexOf(verdicts[row]!));
+  const [prediction, ...own] =
+    said.task === 'classification'
+      ? [
+          coded('prediction', said.classes, said.predicted),
+          set(said.classes, said.members),
+          ...short(namedColumns('p_', said.classes, said.probabilities)),
+        ]
+      : said.task === 'regression'
+        ? [
+            plain('prediction', said.values),
+            plain('low', said.intervals?.low),
+            plain('high', said.intervals?.high),
+          ]
+        : [plain('prediction', said.pictures)];
+  return [
+    prediction!,
+    coded('verdict', verdict.options, codes),
+    ...own,
+    ...short(
+      Object.fromEntries(Object.entries(scores).map(([name, values]) => [`score_${name}`, values])),
+    ),
+    ...short(shares ? namedColumns('blame_', columns, shares) : {}),
+    ...(heatMaps ? [plain('heat_map', heatMaps)] : []),
+  ];
+}
+
+export async function writeFlat(
+  db: Database,
+  batches: AsyncIterable<Scored>,
+  format: ExportFormat,
+  path: string,
+): Promise<void> {
+  const csv = format === 'csv';
+  const text = (cell: string): string => (csv ? asTextSql(cell) : cell);
+  const connection = await db.connect();
+  let table: { append: Awaited<ReturnType<typeof appendColumns>>; select: string[] } | undefined;
+
+  for await (const { first, ids, version, answers } of batches) {
+    const fields = fieldsOf(answers, csv);
+    const errors: (string | null)[] = new Array<null>(answers.rows).fill(null);
+    for (const [row, message] of answers.faults) errors[row] = message;
+    const own = [
+      new Float64Array(answers.rows).map((_, row) => first + row),
+      errors,
+      ...(ids ? [ids] : []),
+    ];
+    const columns = [...own, ...fields.flatMap(({ values }) => values)];
+    if (!table) {
+      let next = own.length;
+      const said = fields.map(
+        (field) =>
+          `CASE WHEN c1 IS NULL THEN ${field.sql(field.values.map(() => `c${next++}`))} END AS ${identifier(field.name)}`,
+      );
+      await connection.run(`SET memory_limit = '${MEMORY_MB + 2 * columns.length}MB'`);
+      table = {
+        append: await appendColumns(connection, 'results', columns),
+        select: [
+          'c0::BIGINT AS "row"',
+          ...(ids ? [`${text('c2')} AS id`] : []),
+          ...said,
+          `${literal(csv ? asText(version) : version)} AS version`,
+          'c1 AS error',
+        ],
+      };
+    }
+    table.append.add(columns);
+  }
+  table!.append.close();
+  await connection.run(
+    `COPY (SELECT ${table!.select.join()} FROM results) TO ${literal(path)} (FORMAT ${format})`,
+  );
+}

@@ -1,0 +1,161 @@
+import { promptBatchRows, type Executor } from '@credence/compute';
+import {
+  rowSize,
+  sliceRows,
+  stackRows,
+  type FloatArray,
+  type Manifest,
+  type NamedArrays,
+} from '@credence/contracts';
+import { encoderOf, fitImages, heatMapUrl, inputShapeOf, partsOf } from '@credence/data';
+import { departuresOf, type Answers } from '@credence/data/scoring';
+import {
+  conformalIntervals,
+  conformalMembers,
+  predictedClass,
+  type Operation,
+} from '@credence/metrics';
+
+import type { Bundle } from '../bundle.ts';
+import { byPart, createExplainer, isOwnExplanation } from '../explanations/explain.ts';
+import {
+  answers,
+  decodeClasses,
+  decodeNumbers,
+  OVERFLOW,
+  uncheckedCompiler,
+  type Runner,
+} from '../predictor.ts';
+import type { Speaker } from './responder.ts';
+
+/** `prompt` is quickest for a few rows, and `bulk` for many. */
+export type Pace = 'prompt' | 'bulk';
+
+/** For the tasks whose rows have one shape. */
+export function rowSpeaker(executor: Executor, bundle: Bundle, pace: Pace): Speaker {
+  const { manifest, preprocessing } = bundle;
+  const { image, features } = preprocessing;
+  const [name] = manifest.explanations;
+  const own = name !== undefined && isOwnExplanation(name);
+  const [encode, departures, parts] = [
+    encoderOf(preprocessing),
+    departuresOf(preprocessing),
+    partsOf(preprocessing),
+  ];
+  const columns = features.map((feature) => feature.name);
+
+  const compile = uncheckedCompiler(
+    executor,
+    bundle,
+    pace === 'prompt' ? promptBatchRows(inputShapeOf(preprocessing)) : undefined,
+  );
+  const runner = compile((predict, x) => {
+    const prediction = predict(x);
+    return {
+      ...answers(manifest, prediction),
+      ...(own && { blame: prediction.explanations![name]!() }),
+    };
+  });
+  let explainer: Runner<Float32Array> | undefined;
+
+  return {
+    explanation: name ?? (image ? null : 'departure'),
+    async say(inputs, operation, explain) {
+      const cells = 'cells' in inputs ? inputs.cells : [];
+      const x =
+        'cells' in inputs
+          ? encode(cells)
+          : await fitImages(inputs.images.length, (row) => inputs.images[row]!, image!);
+      const rows = x.shape[0]!;
+      const results = runner.run(x);
+      const slow = (): Float32Array =>
+        (explainer ??= createExplainer(compile, bundle, name!)).run(x);
+      const everyDeparture = (): FloatArray =>
+        stackRows(
+          Array.from({ length: rows }, (_, row) => departures(cells, row)),
+          [columns.length],
+        );
+      const blame = explain
+        ? name
+          ? byPart(parts, results.blame?.values ?? slow())
+          : everyDeparture()
+        : undefined;
+      return {
+        rows,
+        ...decode(manifest, results, operation),
+        columns,
+        blameOf: (row) =>
+          asShares(
+            own ? byPart(parts, rowOf(results.blame!, row)).values : departures(cells, row),
+            columns.length,
+          ),
+        ...(blame && image
+          ? {
+              heatMaps: await Promise.all(
+                Array.from({ length: rows }, (_, row) =>
+                  heatMapUrl(rowOf(x, row), rowOf(blame, row), image),
+                ),
+              ),
+            }
+          : { shares: blame && asShares(blame.values, columns.length) }),
+        faults: overflowsIn(results),
+      };
+    },
+    [Symbol.dispose]() {
+      runner[Symbol.dispose]();
+      explainer?.[Symbol.dispose]();
+    },
+  };
+}
+
+const rowOf = (array: FloatArray, row: number): Float32Array =>
+  sliceRows(array, row, row + 1).values;
+
+function decode(
+  manifest: Manifest,
+  results: NamedArrays,
+  operation: Operation,
+): Pick<Answers, 'said' | 'scores'> {
+  if (manifest.task === 'regression') {
+    const numbers = decodeNumbers(manifest, results);
+    const intervals = conformalIntervals(numbers, operation);
+    return {
+      said: { task: 'regression', values: numbers.values, intervals },
+      scores: numbers.scores,
+    };
+  }
+  const predictions = decodeClasses(manifest, results);
+  const { probabilities, scores } = predictions;
+  const predicted = new Float64Array(results.outputs!.shape[0]!).map((_, row) =>
+    predictedClass(predictions, row),
+  );
+  const members = conformalMembers(probabilities, operation);
+  return {
+    said: { task: 'classification', classes: manifest.classes, predicted, probabilities, members },
+    scores,
+  };
+}
+
+/** Makes each row sum to 1, in place. */
+function asShares(values: Float32Array, width: number): Float32Array {
+  for (let start = 0; start < values.length; start += width) {
+    let total = 0;
+    for (let i = start; i < start + width; i++) total += values[i]!;
+    for (let i = start; i < start + width; i++) values[i]! /= total || 1;
+  }
+  return values;
+}
+
+function overflowsIn(results: NamedArrays): Map<number, string> {
+  const faults = new Map<number, string>();
+  for (const array of Object.values(results)) {
+    const { values } = array;
+    for (let i = 0; i < values.length; i++)
+      if (!Number.isFinite(values[i]))
+        faults.set(
+          Math.floor(i / rowSize(array)),
+          `${OVERFLOW}. Look for a value that is far too large.`,
+        );
+  }
+  return faults;
+}

@@ -1,0 +1,58 @@
+import type { Tally, Verdict } from '@credence/contracts';
+
+import { mapScores, type Scores } from '../predictions.ts';
+
+export const NO_TRAFFIC: Tally = {
+  rows: 0,
+  accept: 0,
+  ambiguous: 0,
+  unfamiliar: 0,
+  sums: {},
+  squares: {},
+  blame: {},
+};
+
+export interface Tallied {
+  scores: Scores;
+  verdicts: Verdict[] | null;
+  /** Empty for images. */
+  columns: string[];
+  /** Each column's share in one row. */
+  blameOf(row: number): ArrayLike<number>;
+}
+
+export function tallyOf(answers: Tallied, rows: number[]): Tally {
+  const { scores, verdicts, columns } = answers;
+  const counts = { accept: 0, ambiguous: 0, unfamiliar: 0 };
+  const blame = new Float64Array(columns.length);
+  for (const row of verdicts ? rows : []) {
+    counts[verdicts![row]!]++;
+    if (verdicts![row] !== 'unfamiliar' || columns.length === 0) continue;
+    const shares = answers.blameOf(row);
+    for (let i = 0; i < blame.length; i++) blame[i]! += shares[i]!;
+  }
+  return {
+    rows: rows.length,
+    ...counts,
+    sums: mapScores(scores, (values) => rows.reduce((sum, row) => sum + values[row]!, 0)),
+    squares: mapScores(scores, (values) => rows.reduce((sum, row) => sum + values[row]! ** 2, 0)),
+    blame:
+      counts.unfamiliar > 0 ? Object.fromEntries(columns.map((name, i) => [name, blame[i]!])) : {},
+  };
+}
+
+function addByName(a: Record<string, number>, b: Record<string, number>): Record<string, number> {
+  const sums = new Map(Object.entries(a));
+  for (const [name, value] of Object.entries(b)) sums.set(name, (sums.get(name) ?? 0) + value);
+  return Object.fromEntries(sums);
+}
+
+export const addTallies = (a: Tally, b: Tally): Tally => ({
+  rows: a.rows + b.rows,
+  accept: a.accept + b.accept,
+  ambiguous: a.ambiguous + b.ambiguous,
+  unfamiliar: a.unfamiliar + b.unfamiliar,
+  sums: addByName(a.sums, b.sums),
+  squares: addByName(a.squares, b.squares),
+  blame: addByName(a.blame, b.blame),
+});
