@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 
-import { Client, ComparisonWithCurvesDocument, ViewerDocument } from '@credence/client';
+import { ComparisonWithCurvesDocument, ViewerDocument } from '@credence/client';
 
 import { Sandbox } from '../support/platform.ts';
 import { coverage, falseDifferences, SIMULATED } from '../support/simulation.ts';
@@ -33,9 +32,8 @@ export async function benchComparison(folder: string): Promise<void> {
 
 async function bench(title: string, source: string[], options: string[]): Promise<void> {
   await using sandbox = new Sandbox();
-  const { origin } = new URL((await sandbox.start()).link);
-  const { adminKey } = JSON.parse(readFileSync(join(sandbox.home, 'secrets.json'), 'utf8'));
-  const client = new Client(origin, adminKey);
+  await sandbox.start();
+  const { client } = sandbox.client();
   await sandbox.json('dataset', 'add', 'data', ...source);
   for (let seed = 0; seed < 2 * PAIRS; seed++)
     await sandbox.json(

@@ -7,8 +7,10 @@ import { benchCost } from './cost.ts';
 import { benchCupid, benchFundus, benchRegression } from './cupid.ts';
 import { benchImports } from './imports.ts';
 import { benchImages, benchTables } from './ingestion.ts';
+import { benchOnline, benchSoak } from './online.ts';
 import { benchPostHoc } from './post-hoc.ts';
 import { benchImageQuality, benchTableQuality } from './quality.ts';
+import { benchScoring } from './scoring.ts';
 import { benchImageTraining, benchTraining } from './training.ts';
 import { benchUpscaling } from './upscaling.ts';
 
@@ -26,6 +28,9 @@ const CASES = {
   'cupid-cost': benchCost,
   comparison: benchComparison,
   intervals: benchIntervals,
+  online: benchOnline,
+  soak: benchSoak,
+  scoring: benchScoring,
   tables: benchTables,
   images: benchImages,
 };

@@ -32,20 +32,25 @@ export async function watched<T>(
 ): Promise<[result: T, seconds: number, megabytes: number]> {
   let megabytes = 0;
   using _watch = setInterval(
-    () => (megabytes = Math.max(megabytes, sandbox.peakMegabytes('job.js'))),
+    () => (megabytes = Math.max(megabytes, sandbox.megabytes('job.js'))),
     250,
   );
   return [...(await timed(work)), megabytes];
 }
 
+/** A pinned OpenBLAS kernel would slow the peer. */
+export const PEER_ENV = {
+  ...process.env,
+  OPENBLAS_CORETYPE: undefined,
+  OPENBLAS_L2_SIZE: undefined,
+};
+
 /** Runs one of the Python scripts beside this file, and returns the JSON that it prints. */
 export function runPeer(script: string, ...args: string[]): unknown {
-  // A pinned OpenBLAS kernel would slow the peer.
-  const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
   return JSON.parse(
     execFileSync(process.env.PEER_PYTHON!, [join(import.meta.dirname, script), ...args], {
       encoding: 'utf8',
-      env,
+      env: PEER_ENV,
     }),
   );
 }

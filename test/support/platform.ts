@@ -7,6 +7,8 @@ import { fileURLToPath } from 'node:url';
 
 import getPort from 'get-port';
 
+import { Credence } from '../../libs/client/src/credence.ts';
+
 const CLI = fileURLToPath(new URL('../../apps/cli/dist/main.js', import.meta.url));
 
 export interface Outcome {
@@ -72,6 +74,16 @@ export class Sandbox implements AsyncDisposable {
     });
   }
 
+  /** Where it listens, and its admin's key. */
+  connection(): { url: string; apiKey: string } {
+    const read = (name: string) => JSON.parse(readFileSync(join(this.home, name), 'utf8'));
+    return { url: read('running.json').url, apiKey: read('secrets.json').adminKey };
+  }
+
+  client(): Credence {
+    return new Credence(this.connection());
+  }
+
   /** Returns the exit status of `credence up`. */
   async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
     const child = this.#up;
@@ -90,10 +102,13 @@ export class Sandbox implements AsyncDisposable {
     return below(this.#up!.pid!).map((pid) => ({ pid, command: readProc(`${pid}/cmdline`) }));
   }
 
-  /** The most memory that a running process has held, or 0 if there is none with this in its command. */
-  peakMegabytes(script: string): number {
+  /** The memory of a running process, by default at its peak, or 0 if there is none with this in its command. */
+  megabytes(script: string, field: 'VmHWM' | 'VmRSS' = 'VmHWM'): number {
     const pid = this.processes().find(({ command }) => command.includes(script))?.pid;
-    return Number(/VmHWM:\s*(\d+)/.exec(readProc(`${pid}/status`))?.[1] ?? 0) * 1.024e-3;
+    return (
+      Number(new RegExp(String.raw`${field}:\s*(\d+)`).exec(readProc(`${pid}/status`))?.[1] ?? 0) *
+      1.024e-3
+    );
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

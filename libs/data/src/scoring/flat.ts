@@ -28,12 +28,12 @@ function fieldsOf(
     values: values ? [values] : [],
     sql: ([cell = 'NULL::DOUBLE']) => cell,
   });
-  // A network's numbers have seven digits, and the rest would only lengthen the text.
+  // A network's numbers have seven digits, and the rest would only lengthen the text. Adding 0 turns -0 into 0.
   const short = (named: Record<string, Float64Array>): Field[] =>
     Object.entries(named).map(([name, values]) => ({
       name,
       values: [values],
-      sql: ([cell]) => (csv ? `${cell}::FLOAT` : cell!),
+      sql: ([cell]) => (csv ? `${cell}::FLOAT + 0` : cell!),
     }));
   const coded = (name: string, texts: readonly string[], codes: Float64Array | null): Field => ({
     name,
