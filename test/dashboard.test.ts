@@ -16,7 +16,10 @@ test("the demo's link opens the dashboard signed in, where versions can be picke
   const problems = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
-  page.on('request', (request) => request.url().startsWith(origin) || problems.push(request.url()));
+  page.on(
+    'request',
+    (request) => new URL(request.url()).origin === origin || problems.push(request.url()),
+  );
 
   await page.goto(link);
   await page.getByRole('heading', { name: 'demo@1 vs demo@2' }).waitFor();
@@ -55,8 +58,13 @@ test("the demo's link opens the dashboard signed in, where versions can be picke
   for (const label of ['demo@2: entropy on', 'demo@1: novelty on']) {
     await expect.poll(() => page.getByLabel(label).locator('rect').count()).toBe(80);
   }
+
+  await page.goto(`${origin}/explorer`);
+  await page.getByRole('button', { name: /^Execute query/ }).click();
+  await page.getByLabel('Result Window').getByText('"demo"').waitFor();
   expect(problems).toEqual([]);
 
+  await page.goto(origin);
   await page.getByRole('button', { name: 'Sign out' }).click();
   await page.getByRole('heading', { name: 'Sign in' }).waitFor();
 

@@ -7,6 +7,7 @@ import { Readable } from 'node:stream';
 import { OUTPUT_FILES } from '@credence/contracts';
 import { ingest } from '@credence/data/ingest';
 import { perform as performReported } from '@credence/methods/reported';
+import { NO_TRAFFIC, summaryOf } from '@credence/metrics';
 import {
   addDataset,
   Attempt,
@@ -128,6 +129,10 @@ export async function work(run, attempt?: Attempt) {
         };
       }
       if (job.kind === 'trial') return { kind: 'trial', value: (job.options.beta - 2) ** 2 };
+      if (job.kind === 'score') {
+        writeFileSync(at(OUTPUT_FILES.results), run.id);
+        return { kind: 'score', summary: NOTHING_SCORED };
+      }
       for (const file of [OUTPUT_FILES.bundle, OUTPUT_FILES.predictions])
         writeFileSync(at(file), run.id + file);
       return { kind: job.kind, manifest: manifestOf(job), evaluation: evaluationOf(job) };
@@ -138,6 +143,18 @@ export async function work(run, attempt?: Attempt) {
     include: { datasetVersion: true, modelVersion: true },
   });
 }
+
+const NOTHING_SCORED = {
+  thresholds: null,
+  explanation: null,
+  warnings: [],
+  rows: 0,
+  badRows: 0,
+  faults: [],
+  overall: summaryOf(NO_TRAFFIC, { rows: 0, unfamiliar: 0 }),
+  period: null,
+  series: [],
+};
 
 const manifestOf = ({ method = 'imported', options, seed = 0, dataset }) => ({
   format: 1,

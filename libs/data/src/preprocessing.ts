@@ -5,7 +5,7 @@ import { categoryFinder, countValues, joinSpellings } from './categories.ts';
 import { isMissing, type ColumnValues } from './cells.ts';
 
 /** A text column's commonest values get an input each. */
-const MOST_CATEGORIES = 100;
+export const MOST_CATEGORIES = 100;
 /** In standard deviations. */
 const LINEAR_WITHIN = 2;
 

@@ -86,7 +86,7 @@ export async function* streamColumns(
   const numbers = columns.map(({ sql, usual }) =>
     usual
       ? `coalesce(list_position([${usual.map(literal).join()}]::VARCHAR[], ${sql}), 0)::DOUBLE`
-      : `coalesce(${sql}, 'NaN')::DOUBLE`,
+      : `coalesce((${sql})::DOUBLE, 'NaN')`,
   );
   const texts = columns.filter(({ usual }) => usual);
   const select = [...numbers, ...texts.map(({ sql }) => sql)];

@@ -1,11 +1,24 @@
 import { text } from 'node:stream/consumers';
 
 import { Client } from '@credence/client';
-import { createKey, loadCaller, requestPromotion, trainGroup } from '@credence/registry';
+import {
+  createKey,
+  loadCaller,
+  requestPromotion,
+  scoreUpload,
+  setAlias,
+  trainGroup,
+} from '@credence/registry';
 import { describe, expect, test } from 'vitest';
 
 import { keyHolder, post, url } from '../../../../test/support/api.ts';
-import { registry, submitDataset, submitImport, work } from '../../../../test/support/registry.ts';
+import {
+  registry,
+  submitDataset,
+  submitImport,
+  upload,
+  work,
+} from '../../../../test/support/registry.ts';
 import { schema } from '../graphql/schema.ts';
 import { DOWNLOADS } from '../http/files.ts';
 
@@ -39,6 +52,7 @@ const CALLERS = [
 await work(await submitDataset(users.ADMIN, 'patients'));
 const { id } = await work(await submitImport(users.ADMIN, { model: 'risk' }));
 await requestPromotion(users.ADMIN, { project: 'default', version: 'risk', alias: 'production' });
+await setAlias(users.ADMIN, { project: 'default', version: 'risk', alias: 'live' });
 
 const { id: group } = await trainGroup(users.ADMIN, {
   project: 'default',
@@ -103,6 +117,12 @@ const OPERATIONS = {
   lineage: ['{ lineage(version: "risk") { truncated } }', 'VIEWER'],
   logVerification: ['{ logVerification { head } }', 'REVIEWER'],
   objectVerification: ['{ objectVerification { objects } }', 'REVIEWER'],
+  predict: ['{ predict(version: "risk", rows: []) { warnings } }', 'VIEWER'],
+  monitor: ['{ monitor(model: "risk", alias: "live") { period } }', 'VIEWER'],
+  fileScore: [
+    `mutation { fileScore(input: { version: "risk", uploadId: "none" }) ${ERRORS} }`,
+    'CONTRIBUTOR',
+  ],
   invitations: ['{ invitations { id } }', 'ADMIN'],
   webhooks: ['{ webhooks { id } }', 'ADMIN'],
   invitationAccept: [`mutation { invitationAccept(token: "none") ${ERRORS} }`, 'ANYONE'],
@@ -231,7 +251,10 @@ describe.each(Object.entries(OPERATIONS))('%s', (name, [query, least]) => {
       const refused =
         body.includes('FORBIDDEN') ||
         (body.includes('NOT_FOUND') && query.includes('(id: ') && !query.includes('"none"'));
-      expect({ refused, failed: !refused && body.includes('"errors"') }).toEqual({
+      expect({
+        refused,
+        failed: !refused && body.includes('"errors"') && !body.includes('There are no rows'),
+      }).toEqual({
         refused: !allowed,
         failed: false,
       });
@@ -241,13 +264,13 @@ describe.each(Object.entries(OPERATIONS))('%s', (name, [query, least]) => {
 });
 
 test('an upload needs a contributor of that project', async () => {
-  const upload = (client) =>
+  const send = (client) =>
     client.upload('default', new Blob(['x'])).then(
       () => 'stored',
       ({ code }) => code,
     );
   const clients = [new Client(url), outsider.client, users.VIEWER.client, users.CONTRIBUTOR.client];
-  expect(await Promise.all(clients.map(upload))).toEqual([
+  expect(await Promise.all(clients.map(send))).toEqual([
     'UNAUTHENTICATED',
     'FORBIDDEN',
     'FORBIDDEN',
@@ -256,14 +279,24 @@ test('an upload needs a contributor of that project', async () => {
 });
 
 describe('downloads', async () => {
-  const { run } = await users.VIEWER.client.request(
-    `{ run(id: "${id}") { evaluation { sha256 predictionsPath mapsPath } datasetVersion { rowsPath } modelVersion { bundlePath sourcePath } } }`,
+  const uploadId = await upload(users.ADMIN, 'rows');
+  const scoring = await work(
+    await scoreUpload(users.ADMIN, {
+      project: 'default',
+      version: 'risk',
+      uploadId,
+      options: { format: 'csv' },
+    }),
+  );
+  const { run, scored } = await users.VIEWER.client.request(
+    `{ scored: run(id: "${scoring.id}") { scoring { resultsPath } } run(id: "${id}") { evaluation { sha256 predictionsPath mapsPath } datasetVersion { rowsPath } modelVersion { bundlePath sourcePath } } }`,
     {},
   );
   const { sha256, mapsPath, ...paths } = {
     ...run.evaluation,
     ...run.datasetVersion,
     ...run.modelVersion,
+    ...scored.scoring,
   };
   const download = (key, path) =>
     text(new Client(url, key).download(path)).then(

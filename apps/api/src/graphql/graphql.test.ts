@@ -10,6 +10,7 @@ import {
   submitTraining,
   work,
 } from '../../../../test/support/registry.ts';
+import { schema } from './schema.ts';
 
 const user = await keyHolder('ADMIN', 'default');
 const { client } = user;
@@ -23,6 +24,8 @@ test('the number of SQL queries does not grow with the number of rows', async ()
   // pg-boss has connections of its own, so only the request's are counted.
   registry.db.$on('query', () => queries++);
   const count = async () => {
+    // A commit, so that the key is looked up both times.
+    await keyHolder();
     queries = 0;
     await ask(`{ models(first: 20) { totalCount nodes { versions(first: 20) { totalCount nodes {
       aliases tags { key } comments { text } promotions { number } reference createdBy { name } trainedOn { reference dataset { versions { totalCount } } }
@@ -163,4 +166,16 @@ test('a query at the limits is answered, and so is introspection', async () => {
     '{ modelVersions(first: 1000) { nodes { reference evaluations { metrics { name score ood value low high } } } } }';
   for (const query of [nested(13), wide, getIntrospectionQuery()])
     await expect(ask(query)).resolves.toBeDefined();
+});
+
+test('every type, field and argument has a description', () => {
+  const undescribed = Object.values(schema.getTypeMap())
+    .filter(({ name }) => !name.startsWith('__'))
+    .flatMap((type) => {
+      const fields = Object.values(type.getFields?.() ?? {});
+      return [type, ...fields, ...fields.flatMap(({ args = [] }) => args)]
+        .filter(({ description }) => !description)
+        .map(({ name }) => `${type.name} ${name}`);
+    });
+  expect(undescribed).toEqual([]);
 });

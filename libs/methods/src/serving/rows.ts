@@ -2,13 +2,12 @@ import { promptBatchRows, type Executor } from '@credence/compute';
 import {
   rowSize,
   sliceRows,
-  stackRows,
   type FloatArray,
   type Manifest,
   type NamedArrays,
 } from '@credence/contracts';
 import { encoderOf, fitImages, heatMapUrl, inputShapeOf, partsOf } from '@credence/data';
-import { departuresOf, type Answers } from '@credence/data/scoring';
+import { blamerOf, type Answers } from '@credence/data/scoring';
 import {
   conformalIntervals,
   conformalMembers,
@@ -37,9 +36,9 @@ export function rowSpeaker(executor: Executor, bundle: Bundle, pace: Pace): Spea
   const { image, features } = preprocessing;
   const [name] = manifest.explanations;
   const own = name !== undefined && isOwnExplanation(name);
-  const [encode, departures, parts] = [
+  const [encode, blamer, parts] = [
     encoderOf(preprocessing),
-    departuresOf(preprocessing),
+    blamerOf(preprocessing),
     partsOf(preprocessing),
   ];
   const columns = features.map((feature) => feature.name);
@@ -70,34 +69,26 @@ export function rowSpeaker(executor: Executor, bundle: Bundle, pace: Pace): Spea
       const results = runner.run(x);
       const slow = (): Float32Array =>
         (explainer ??= createExplainer(compile, bundle, name!)).run(x);
-      const everyDeparture = (): FloatArray =>
-        stackRows(
-          Array.from({ length: rows }, (_, row) => departures(cells, row)),
-          [columns.length],
-        );
-      const blame = explain
-        ? name
-          ? byPart(parts, results.blame?.values ?? slow())
-          : everyDeparture()
-        : undefined;
+      const blame = explain && name ? byPart(parts, results.blame?.values ?? slow()) : undefined;
       return {
         rows,
         ...decode(manifest, results, operation),
         columns,
         blameOf: (row) =>
-          asShares(
-            own ? byPart(parts, rowOf(results.blame!, row)).values : departures(cells, row),
-            columns.length,
+          blamer.driversOf(
+            cells,
+            row,
+            own ? byPart(parts, rowOf(results.blame!, row)).values : undefined,
           ),
-        ...(blame && image
-          ? {
-              heatMaps: await Promise.all(
+        shares: explain && !image ? blamer.sharesOf(cells, blame?.values) : undefined,
+        heatMaps:
+          blame && image
+            ? await Promise.all(
                 Array.from({ length: rows }, (_, row) =>
                   heatMapUrl(rowOf(x, row), rowOf(blame, row), image),
                 ),
-              ),
-            }
-          : { shares: blame && asShares(blame.values, columns.length) }),
+              )
+            : undefined,
         faults: overflowsIn(results),
       };
     },
@@ -134,16 +125,6 @@ function decode(
     said: { task: 'classification', classes: manifest.classes, predicted, probabilities, members },
     scores,
   };
-}
-
-/** Makes each row sum to 1, in place. */
-function asShares(values: Float32Array, width: number): Float32Array {
-  for (let start = 0; start < values.length; start += width) {
-    let total = 0;
-    for (let i = start; i < start + width; i++) total += values[i]!;
-    for (let i = start; i < start + width; i++) values[i]! /= total || 1;
-  }
-  return values;
 }
 
 function overflowsIn(results: NamedArrays): Map<number, string> {

@@ -1,0 +1,73 @@
+import { categoryFinder } from '../categories.ts';
+import { isMissing, type ColumnValues } from '../cells.ts';
+import { MOST_CATEGORIES, type Preprocessing } from '../preprocessing.ts';
+
+/** What an unseen category counts as, in standard deviations. */
+const UNSEEN = 4;
+/** Keeps the square within a float32. */
+const FURTHEST = 1e9;
+
+/** Shares a row's blame among its columns. With no explanation of the model's, `departure` stands in. */
+export interface Blamer {
+  /** @param explained [rows, columns], which it overwrites. */
+  sharesOf(cells: ColumnValues[], explained?: Float32Array): Float32Array;
+  /** A model spreads one wild value's blame over its neighbours, and `departure` sees no column with another. This is their mean. */
+  driversOf(cells: ColumnValues[], row: number, explained?: Float32Array): Float32Array;
+}
+
+export function blamerOf({ features }: Preprocessing): Blamer {
+  const width = features.length;
+  // A column with as many categories as are kept had others in training too.
+  const texts = features.flatMap((each, column) =>
+    each.type === 'text' && each.categories.length < MOST_CATEGORIES
+      ? { column, find: categoryFinder(each.categories) }
+      : [],
+  );
+
+  /** Each cell's squared distance from its column's training values. */
+  function depart(cells: ColumnValues[], row: number, values: Float32Array, at: number): void {
+    for (const [i, each] of features.entries())
+      if (each.type === 'number' && !isMissing(cells[i]![row]))
+        values[at + i] =
+          Math.min(FURTHEST, Math.abs(Number(cells[i]![row]) - each.mean) / each.scale) ** 2;
+  }
+
+  /** An unseen category meets weights that were never trained, which upsets every column. It gets as much as all of them. */
+  function share(
+    cells: ColumnValues[],
+    row: number,
+    values: Float32Array,
+    at: number,
+    least: number,
+  ): void {
+    let total = 0;
+    for (let i = at; i < at + width; i++) total += values[i]!;
+    const extra = Math.max(total, least);
+    for (const { column, find } of texts) {
+      const cell = cells[column]![row] as string | null;
+      if (cell === null || find(cell) !== -1) continue;
+      values[at + column]! += extra;
+      total += extra;
+    }
+    for (let i = at; i < at + width; i++) values[i]! /= total || 1;
+  }
+
+  return {
+    sharesOf(cells, explained) {
+      const values = explained ?? new Float32Array(cells[0]!.length * width);
+      for (let row = 0, at = 0; at < values.length; row++, at += width) {
+        if (!explained) depart(cells, row, values, at);
+        share(cells, row, values, at, explained ? 0 : UNSEEN ** 2);
+      }
+      return values;
+    },
+    driversOf(cells, row, explained) {
+      const values = new Float32Array(width);
+      depart(cells, row, values, 0);
+      share(cells, row, values, 0, UNSEEN ** 2);
+      if (!explained) return values;
+      share(cells, row, explained, 0, 0);
+      return values.map((value, i) => (value + explained[i]!) / 2);
+    },
+  };
+}

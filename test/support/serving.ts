@@ -1,0 +1,83 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+import { traced } from '@credence/compute';
+import { DEFAULT_OPERATING_POINT, scoringOptions, servedPoint } from '@credence/contracts';
+import { openDatabase } from '@credence/data';
+import { evaluateBundle, fitBundle } from '@credence/methods';
+import { answerQuestions, createResponder, scoreFile } from '@credence/methods/serving';
+import { afterAll } from 'vitest';
+
+import { rowsOf, scratchPath } from './files.ts';
+
+export const db = await openDatabase();
+afterAll(() => db[Symbol.dispose]());
+export const workbench = { db, executor: traced };
+export const POINT = servedPoint.parse(DEFAULT_OPERATING_POINT);
+
+export const trained = (dataset, method = 'reconstruction-net', options = {}, base?) =>
+  fitBundle(workbench, {
+    dataset,
+    method,
+    options: { epochs: 5, ...options },
+    seed: 1,
+    base: base && { reference: 'base@1', bundle: base },
+  });
+
+/** The stored predictions for every row of a dataset, by its first cell: an id, or an image's path. */
+export async function evaluatedRows(bundle, dataset) {
+  const folder = scratchPath();
+  mkdirSync(folder);
+  const target = join(folder, 'predictions.parquet');
+  const request = { trainedOn: dataset, dataset, split: 'all', ood: [], operatingPoint: POINT };
+  await evaluateBundle(workbench, bundle, request, target);
+  const rows = await db.query('FROM read_parquet(?) WHERE ood IS NULL', [target]);
+  const known = new Map((await rowsOf(dataset)).map((row) => [row.key, row]));
+  return new Map(
+    rows.map((row) => [known.get(row.id).cells[0], { ...row, split: known.get(row.id).split }]),
+  );
+}
+
+export async function asked(bundle, questions, { explain = false, point = POINT } = {}) {
+  using responder = createResponder(traced, bundle, 'prompt');
+  return await answerQuestions(responder, { questions, point, explain });
+}
+
+/** `rows` are parsed JSON or Parquet, or the lines of a CSV file. */
+export async function scored(bundle, content, { format = 'json', ...options } = {}) {
+  const [file, target] = [scratchPath(), scratchPath()];
+  writeFileSync(file, content);
+  using own = await openDatabase();
+  using responder = createResponder(traced, bundle, 'bulk');
+  const job = {
+    file,
+    reference: 'm@1',
+    point: POINT,
+    options: scoringOptions.parse({ format, ...options }),
+  };
+  const summary = await scoreFile(own, responder, job, target);
+  const text = readFileSync(target, 'utf8');
+  const rows =
+    format === 'parquet'
+      ? await db.query('FROM read_parquet(?)', [target])
+      : format === 'json'
+        ? JSON.parse(text)
+        : text.trimEnd().split('\n');
+  return { summary, rows };
+}
+
+/** A plain CSV file's rows, with their cells as text. */
+export function recordsOf(csv: string) {
+  const [head, ...lines] = csv
+    .trim()
+    .split('\n')
+    .map((line) => line.split(','));
+  return lines.map((cells) => Object.fromEntries(cells.map((cell, i) => [head[i], cell])));
+}
+
+export const withIds = (csv: string) =>
+  csv
+    .trim()
+    .split('\n')
+    .map((line, row) => `${row === 0 ? 'id' : `00${row}`},${line}`)
+    .join('\n');
