@@ -88,57 +88,42 @@ export async function benchOnline(folder: string): Promise<void> {
     'Median',
     '99th percentile',
     'A second',
-    "MLflow's workers",
-    'Median',
+    "MLflow's median",
     '99th percentile',
     'A second',
     'Latency',
     'Throughput',
   );
-  for (const workers of [1, 2]) {
-    const port = await getPort();
-    const args = [
-      'models',
-      'serve',
-      '-m',
-      model!,
-      '--env-manager',
-      'local',
-      '-p',
-      `${port}`,
-      '-w',
-      `${workers}`,
-    ];
-    const server = spawn('mlflow', args, { ...inSandbox, detached: true });
-    await using _stop = {
-      async [Symbol.asyncDispose]() {
-        process.kill(-server.pid!);
-        await once(server, 'exit');
-      },
-    };
-    const invoke = poster(`http://127.0.0.1:${port}/invocations`);
-    const askPeer = (rows: object[]): object => ({ dataframe_records: rows });
-    let first;
-    while (!(first = await invoke(JSON.stringify(askPeer([all[0]!]))).catch(() => '')))
-      await setTimeout(500);
-    if (Math.abs(JSON.parse(first).predictions[0].score_novelty - answer.scores.novelty) > 1e-3)
-      throw new Error(`The two sides disagree: ${first}`);
+  const port = await getPort();
+  const args = ['models', 'serve', '-m', model!, '--env-manager', 'local', '-p', `${port}`];
+  const server = spawn('mlflow', args, { ...inSandbox, detached: true });
+  await using _stop = {
+    async [Symbol.asyncDispose]() {
+      process.kill(-server.pid!);
+      await once(server, 'exit');
+    },
+  };
+  const invoke = poster(`http://127.0.0.1:${port}/invocations`);
+  const askPeer = (rows: object[]): object => ({ dataframe_records: rows });
+  let first;
+  while (!(first = await invoke(JSON.stringify(askPeer([all[0]!]))).catch(() => '')))
+    await setTimeout(500);
+  if (Math.abs(JSON.parse(first).predictions[0].score_novelty - answer.scores.novelty) > 1e-3)
+    throw new Error(`The two sides disagree: ${first}`);
 
-    const cells = ({ medianMs, slowMs, perSecond }: Load): string[] => [
-      `${medianMs.toFixed(2)} ms`,
-      `${slowMs.toFixed(1)} ms`,
-      perSecond.toFixed(0),
-    ];
-    for (const [i, theirs] of (await measure(invoke, all, askPeer, 0.25)).entries())
-      row(
-        CASES[i]!.title,
-        ...cells(ours[i]!),
-        workers,
-        ...cells(theirs),
-        ratio(theirs.medianMs, ours[i]!.medianMs),
-        ratio(ours[i]!.perSecond, theirs.perSecond),
-      );
-  }
+  const cells = ({ medianMs, slowMs, perSecond }: Load): string[] => [
+    `${medianMs.toFixed(2)} ms`,
+    `${slowMs.toFixed(1)} ms`,
+    perSecond.toFixed(0),
+  ];
+  for (const [i, theirs] of (await measure(invoke, all, askPeer, 0.25)).entries())
+    row(
+      CASES[i]!.title,
+      ...cells(ours[i]!),
+      ...cells(theirs),
+      ratio(theirs.medianMs, ours[i]!.medianMs),
+      ratio(ours[i]!.perSecond, theirs.perSecond),
+    );
 }
 
 const SOAK = { rounds: 10, requests: 20_000, movesEvery: 500 };

@@ -109,12 +109,11 @@ async function benchExplaining(db: Database, path: string, file: string): Promis
   for await (const { inputs } of batches) if (sample.push(inputs) === 250) break;
 
   // The same network, in a version that has no explanation, and so never computes one.
-  using bare = createResponder(
-    traced,
-    { ...bundle, manifest: { ...bundle.manifest, explanations: [] } },
-    'bulk',
-  );
-  using full = createResponder(traced, bundle, 'bulk');
+  using bare = createResponder(traced, {
+    ...bundle,
+    manifest: { ...bundle.manifest, explanations: [] },
+  });
+  using full = createResponder(traced, bundle);
   const point = servedPoint.parse(DEFAULT_OPERATING_POINT);
   const [without, within] = [[], []] as [number[], number[]];
   for (let i = 0; i < 7; i++)

@@ -5,7 +5,12 @@ import { traced } from '@credence/compute';
 import { DEFAULT_OPERATING_POINT, scoringOptions, servedPoint } from '@credence/contracts';
 import { openDatabase } from '@credence/data';
 import { evaluateBundle, fitBundle } from '@credence/methods';
-import { answerQuestions, createResponder, scoreFile } from '@credence/methods/serving';
+import {
+  answerQuestions,
+  createOnlineResponder,
+  createResponder,
+  scoreFile,
+} from '@credence/methods/serving';
 import { afterAll } from 'vitest';
 
 import { rowsOf, scratchPath } from './files.ts';
@@ -32,14 +37,12 @@ export async function evaluatedRows(bundle, dataset) {
   const request = { trainedOn: dataset, dataset, split: 'all', ood: [], operatingPoint: POINT };
   await evaluateBundle(workbench, bundle, request, target);
   const rows = await db.query('FROM read_parquet(?) WHERE ood IS NULL', [target]);
-  const known = new Map((await rowsOf(dataset)).map((row) => [row.key, row]));
-  return new Map(
-    rows.map((row) => [known.get(row.id).cells[0], { ...row, split: known.get(row.id).split }]),
-  );
+  const names = new Map((await rowsOf(dataset)).map(({ key, cells }) => [key, cells[0]]));
+  return new Map(rows.map((row) => [names.get(row.id), row]));
 }
 
 export async function asked(bundle, questions, { explain = false, point = POINT } = {}) {
-  using responder = createResponder(traced, bundle, 'prompt');
+  using responder = createOnlineResponder(traced, bundle);
   return await answerQuestions(responder, { questions, point, explain });
 }
 
@@ -48,7 +51,7 @@ export async function scored(bundle, content, { format = 'json', ...options } = 
   const [file, target] = [scratchPath(), scratchPath()];
   writeFileSync(file, content);
   using own = await openDatabase();
-  using responder = createResponder(traced, bundle, 'bulk');
+  using responder = createResponder(traced, bundle);
   const job = {
     file,
     reference: 'm@1',

@@ -5,7 +5,7 @@ import { traced } from '@credence/compute';
 import { refusalOf, type Questions, type Reply } from '@credence/contracts';
 import {
   answerQuestions,
-  createResponder,
+  createOnlineResponder,
   unpackBundle,
   type Responder,
 } from '@credence/methods/serving';
@@ -25,7 +25,7 @@ async function replyTo(batch: Questions): Promise<Reply> {
     const bytes = await readFile(batch.bundle);
     // One that is larger than the whole cache still has to be kept, alone.
     const size = Math.min(bytes.length, MOST_BYTES);
-    warm.set(batch.sha256, createResponder(traced, unpackBundle(bytes), 'prompt'), { size });
+    warm.set(batch.sha256, createOnlineResponder(traced, unpackBundle(bytes)), { size });
   }
   const responder = warm.get(batch.sha256);
   return responder ? answerQuestions(responder, batch) : 'cold';

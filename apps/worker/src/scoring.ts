@@ -9,7 +9,7 @@ export async function perform(
 ): Promise<JobResult> {
   report({ stage: 'preparing', environment: describeEnvironment() });
   using db = await openDatabase();
-  using responder = createResponder(traced, await openBundle(job.bundle, job.reference), 'bulk');
+  using responder = createResponder(traced, await openBundle(job.bundle, job.reference));
   return {
     kind: 'score',
     summary: await scoreFile(db, responder, job, OUTPUT_FILES.results, report),

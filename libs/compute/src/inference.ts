@@ -8,11 +8,8 @@ import { byName, fromTensor, scope, toTensor } from './tensors.ts';
 import { tf } from './tf.ts';
 
 /** Enough rows to hide the cost of a native call, and few enough to stay in cache. */
-const batchRowsFor = (row: number[]): number =>
+export const batchRowsFor = (row: number[]): number =>
   Math.max(8, Math.min(1024, Math.ceil(100_000 / tf.util.sizeFromShape(row))));
-
-/** A batch that takes hardly longer than one row would. */
-export const promptBatchRows = (row: number[]): number => Math.ceil(batchRowsFor(row) / 64);
 
 /** A function of a network and of arrays with a row per sample. So are its results. */
 export type RowFunction = (forward: Forward, ...inputs: Tensor[]) => Record<string, Tensor>;

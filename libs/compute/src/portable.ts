@@ -10,7 +10,6 @@ export type { Executor, LoopSpec } from './executor.ts';
 export {
   compileForImages,
   compileInference,
-  promptBatchRows,
   type Inference,
   type RowFunction,
 } from './inference.ts';
@@ -20,6 +19,7 @@ export { denseStack, dropoutMask, flatten } from './networks/layers.ts';
 export { network, sourcesOf, type Layer, type Network } from './networks/network.ts';
 export { Sketch } from './networks/sketch.ts';
 export type { Model } from './networks/weights.ts';
+export { compileOnDemand } from './on-demand.ts';
 export { randomNormal, randomUniform } from './ops/random.ts';
 export { fromTensor, scope, stopGradient, toTensor, toTensors } from './tensors.ts';
 export { tf } from './tf.ts';

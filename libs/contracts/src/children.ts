@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 
 import { errorOf } from './errors.ts';
 import { jobMessage, type Job, type JobMessage, type JobResult, type Progress } from './jobs.ts';
-import { TENSORFLOW_ENV } from './tensorflow-env.ts';
+import { SMALL_WORK_ENV, TENSORFLOW_ENV } from './tensorflow-env.ts';
 
 /** Three folders up is the repository both from here and from an app's bundle. */
 const SCRIPTS = new URL('../../../apps/worker/dist/', import.meta.url);
@@ -14,6 +14,7 @@ export function startChild(
   script: 'job' | 'inference',
   folder: string,
   onOutput: (text: string) => void,
+  { smallWork = false } = {},
 ): ChildProcess {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('CREDENCE_'));
   const path = fileURLToPath(new URL(`${script}.js`, SCRIPTS));
@@ -23,7 +24,12 @@ export function startChild(
     ['--pdeathsig=KILL', process.execPath, ...process.execArgv, path],
     {
       cwd: folder,
-      env: { ...Object.fromEntries(inherited), ...TENSORFLOW_ENV, TMPDIR: folder },
+      env: {
+        ...Object.fromEntries(inherited),
+        ...TENSORFLOW_ENV,
+        ...(smallWork && SMALL_WORK_ENV),
+        TMPDIR: folder,
+      },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     },
   );

@@ -12,3 +12,6 @@ export const TENSORFLOW_ENV = {
   MALLOC_TRIM_THRESHOLD_: String(2 ** 28),
   MALLOC_MMAP_THRESHOLD_: String(2 ** 25),
 } as const;
+
+/** For a few rows of a table, waking a second thread and choosing oneDNN's kernels cost more than they save. */
+export const SMALL_WORK_ENV = { TF_NUM_INTRAOP_THREADS: '1', TF_ENABLE_ONEDNN_OPTS: '0' } as const;

@@ -1,4 +1,10 @@
-import { compileInference, type Executor, type Tensor } from '@credence/compute';
+import {
+  compileInference,
+  compileOnDemand,
+  type Executor,
+  type RowFunction,
+  type Tensor,
+} from '@credence/compute';
 import {
   CredenceError,
   type FloatArray,
@@ -34,28 +40,30 @@ export type Compile = (
   fn: (predict: (x: Tensor) => Prediction, x: Tensor) => Observed,
 ) => Runner<NamedArrays>;
 
-/** Its results may have overflowed. */
-export const uncheckedCompiler =
-  (executor: Executor, { manifest, model, preprocessing }: Fitted, batchRows?: number): Compile =>
-  (fn) => {
-    const inference = compileInference(
-      executor,
-      model,
-      [inputShapeOf(preprocessing)],
-      (forward, x) => fn((rows) => predictionOf(manifest, forward(rows)), x),
-      batchRows,
-    );
-    return { ...inference, run: (inputs) => inference.run(model.weights, inputs) };
-  };
+const rowFunctionOf =
+  (manifest: Manifest, fn: Parameters<Compile>[0]): RowFunction =>
+  (forward, x) =>
+    fn((rows) => predictionOf(manifest, forward(rows)), x);
 
 export function compileRunner(
   executor: Executor,
-  fitted: Fitted,
+  { manifest, model, preprocessing }: Fitted,
   fn: Parameters<Compile>[0],
 ): Runner<NamedArrays> {
-  const runner = uncheckedCompiler(executor, fitted)(fn);
-  return { ...runner, run: (inputs) => checkFinite(runner.run(inputs)) };
+  const inference = compileInference(
+    executor,
+    model,
+    [inputShapeOf(preprocessing)],
+    rowFunctionOf(manifest, fn),
+  );
+  return { ...inference, run: (inputs) => checkFinite(inference.run(model.weights, inputs)) };
 }
+
+/** For one row at a time as well as for many. It is for the caller to find the rows that overflowed. */
+export const servingCompiler =
+  (executor: Executor, { manifest, model, preprocessing }: Fitted): Compile =>
+  (fn) =>
+    compileOnDemand(executor, model, inputShapeOf(preprocessing), rowFunctionOf(manifest, fn));
 
 /** The `outputs`, and every score by its name. */
 export const answers = (manifest: Manifest, { outputs, scores }: Prediction): Observed => ({

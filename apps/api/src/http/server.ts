@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { ApiSettings } from '@credence/contracts';
 import type { Registry } from '@credence/registry';
 import express from 'express';
-import helmet from 'helmet';
+import helmet, { crossOriginResourcePolicy, xContentTypeOptions } from 'helmet';
 
 import { createAuth } from '../access/auth.ts';
 import { graphqlRoutes } from '../graphql/routes.ts';
@@ -22,7 +22,17 @@ export async function createServer(registry: Registry, settings: ApiSettings): P
   const auth = await createAuth(registry, settings);
   const inference = new Inference(registry);
   // It listens on loopback, so any other address comes from a proxy there.
-  const app = express().set('trust proxy', 'loopback');
+  const app = express().set('trust proxy', 'loopback').disable('etag').disable('x-powered-by');
+  const signedIn = authenticate(registry, auth);
+  // First, and with only the headers that matter for JSON, as a prediction takes about a millisecond.
+  app.use(
+    '/graphql',
+    xContentTypeOptions(),
+    crossOriginResourcePolicy(),
+    signedIn,
+    await graphqlRoutes(registry, { auth, inference }),
+  );
+
   // Next.js starts each page from inline scripts, and the explorer its editor from blobs.
   const directives = {
     scriptSrc: ["'self'", "'unsafe-inline'"],
@@ -32,8 +42,7 @@ export async function createServer(registry: Registry, settings: ApiSettings): P
   app.use(helmet({ contentSecurityPolicy: { directives }, strictTransportSecurity: false }));
 
   app.use(signInRoutes(registry, auth));
-  app.use(['/graphql', ...FILE_PATHS], authenticate(registry, auth));
-  app.use('/graphql', await graphqlRoutes(registry, { auth, inference }));
+  app.use(FILE_PATHS, signedIn);
   app.use(fileRoutes());
   app.get('/explorer', explorer);
   app.use(express.static(DASHBOARD));

@@ -12,8 +12,8 @@ export class Inference implements Disposable {
   readonly #lanes: Record<'rows' | 'images' | 'enlargements', Batcher<Target>>;
 
   constructor(registry: Registry) {
-    const lane = (): Batcher<Target> => {
-      const child = this.#processes.use(new InferenceProcess(registry));
+    const lane = ({ smallWork = false } = {}): Batcher<Target> => {
+      const child = this.#processes.use(new InferenceProcess(registry, smallWork));
       return new Batcher(async ({ version: { sha256 }, point, moveId, explain }, questions) => {
         const answered = await child.answer({ sha256, point, explain, questions });
         if (moveId !== null)
@@ -21,7 +21,7 @@ export class Inference implements Disposable {
         return answered;
       });
     };
-    this.#lanes = { rows: lane(), images: lane(), enlargements: lane() };
+    this.#lanes = { rows: lane({ smallWork: true }), images: lane(), enlargements: lane() };
   }
 
   ask(served: Served, question: Question, explain: boolean): Promise<Response> {

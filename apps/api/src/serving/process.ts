@@ -24,10 +24,12 @@ interface Running {
 /** An inference process, which starts when it is first needed, and again after a crash. It takes one batch at a time. */
 export class InferenceProcess implements Disposable {
   readonly #registry: Registry;
+  readonly #smallWork: boolean;
   #running: Running | undefined;
   #waiting: PromiseWithResolvers<Reply> | undefined;
 
-  constructor(registry: Registry) {
+  constructor(registry: Registry, smallWork: boolean) {
+    this.#smallWork = smallWork;
     this.#registry = registry;
   }
 
@@ -55,7 +57,9 @@ export class InferenceProcess implements Disposable {
 
   #start(): Running {
     const folder = mkdtempSync(join(tmpdir(), 'credence-inference-'));
-    const child = startChild('inference', folder, (text) => process.stderr.write(text))
+    const child = startChild('inference', folder, (text) => process.stderr.write(text), {
+      smallWork: this.#smallWork,
+    })
       .on('message', (reply) => this.#waiting!.resolve(reply as Reply))
       .on('error', this.#registry.report)
       .on('close', () => {

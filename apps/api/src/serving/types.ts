@@ -29,7 +29,7 @@ registerEnumType(ResultFormats, {
   description: 'How the results of scoring a file are written.',
 });
 
-@ObjectType({ description: 'What a version says of one row or image.' })
+@ObjectType({ description: 'What a version says of one row or image.', simpleResolvers: true })
 class Answer {
   @Has(() => Prediction, 'Read its verdict before acting on it.') prediction!: string | number;
   @MayHave(() => NumbersByName, 'Of each class.') probabilities!: object | null;

@@ -38,8 +38,12 @@ export interface Answers {
 }
 
 /** @param values [rows, names] */
-const byName = (names: string[], values: ArrayLike<number>, row: number): Record<string, number> =>
-  Object.fromEntries(names.map((name, i) => [name, values[row * names.length + i]!]));
+function byName(names: string[], values: ArrayLike<number>, row: number): Record<string, number> {
+  // With no prototype, any name is an ordinary key.
+  const named: Record<string, number> = Object.create(null);
+  for (let i = 0; i < names.length; i++) named[names[i]!] = values[row * names.length + i]!;
+  return named;
+}
 
 function saidAt(said: Answers['said'], row: number): Omit<Answer, 'scores' | 'verdict'> {
   switch (said.task) {

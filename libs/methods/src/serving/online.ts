@@ -1,8 +1,28 @@
+import type { Executor } from '@credence/compute';
 import { badInput, refusalOf, type Answered, type Questions } from '@credence/contracts';
 import { answerAt, joinInputs, readQuestion, type Inputs } from '@credence/data/scoring';
-import { NO_TRAFFIC, tallyOf } from '@credence/metrics';
+import { mapScores, NO_TRAFFIC, tallyOf } from '@credence/metrics';
 
-import type { Responder } from './responder.ts';
+import type { Bundle } from '../bundle.ts';
+import { createResponder, type Responder } from './responder.ts';
+
+/** How far, in proportion, a score from a small batch may be from the one that was calibrated. */
+const ROUNDING = 1e-5;
+
+const raised = (values: Float64Array): Float64Array =>
+  values.map((value) => value + ROUNDING * Math.abs(value));
+
+/** Rows that repeat a calibration row may sit right on a threshold. A little room keeps rounding from tipping them all over it. */
+export function createOnlineResponder(executor: Executor, bundle: Bundle): Responder {
+  const { scores, nonconformity, adaptive } = bundle.calibration;
+  const calibration = {
+    scores: mapScores(scores, raised),
+    nonconformity:
+      bundle.manifest.task === 'classification' ? raised(nonconformity) : nonconformity,
+    adaptive,
+  };
+  return createResponder(executor, { ...bundle, calibration });
+}
 
 const rowsIn = (inputs: Inputs): number =>
   'cells' in inputs ? inputs.cells[0]!.length : inputs.images.length;

@@ -45,15 +45,11 @@ async function threeWays(bundle, dataset, content, questions) {
   const stored = await evaluatedRows(bundle, dataset);
   const { rows } = await scored(bundle, content);
   const online = (await asked(bundle, questions)).results.flat();
-  // One calibration row is each threshold, and a convolution's rounding depends on the size of its batch.
-  const kept = [...rows.keys()].filter(
-    (i) => !(dataset.profile.images && stored.get(rows[i].id).split === 'calibration'),
-  );
-  expect(kept.length).toBeGreaterThanOrEqual(0.9 * stored.size);
+  expect(rows).toHaveLength(stored.size);
   return {
-    stored: kept.map((i) => stored.get(rows[i].id)),
-    file: kept.map((i) => flat(rows[i])),
-    online: kept.map((i) => flat(online[i])),
+    stored: rows.map(({ id }) => stored.get(id)),
+    file: rows.map(flat),
+    online: online.map(flat),
   };
 }
 

@@ -12,7 +12,7 @@ import {
 
 import { CONDITIONAL, operationOf, type Bundle } from '../bundle.ts';
 import { imageSpeaker } from './images.ts';
-import { rowSpeaker, type Pace } from './rows.ts';
+import { rowSpeaker } from './rows.ts';
 
 /** One task's part in answering. */
 export interface Speaker extends Disposable {
@@ -28,11 +28,11 @@ export interface Responder extends Disposable {
   answer(inputs: Inputs, point: ServedPoint, explain: boolean): Promise<Answers>;
 }
 
-export function createResponder(executor: Executor, bundle: Bundle, pace: Pace): Responder {
+export function createResponder(executor: Executor, bundle: Bundle): Responder {
   const { manifest, calibration, preprocessing } = bundle;
   const speaker = preprocessing.upscale
     ? imageSpeaker(executor, bundle)
-    : rowSpeaker(executor, bundle, pace);
+    : rowSpeaker(executor, bundle);
   const { explanation } = speaker;
   return {
     bundle,

@@ -1,4 +1,4 @@
-import { promptBatchRows, type Executor } from '@credence/compute';
+import type { Executor } from '@credence/compute';
 import {
   rowSize,
   sliceRows,
@@ -6,7 +6,7 @@ import {
   type Manifest,
   type NamedArrays,
 } from '@credence/contracts';
-import { encoderOf, fitImages, heatMapUrl, inputShapeOf, partsOf } from '@credence/data';
+import { encoderOf, fitImages, heatMapUrl, partsOf } from '@credence/data';
 import { blamerOf, type Answers } from '@credence/data/scoring';
 import {
   conformalIntervals,
@@ -22,16 +22,13 @@ import {
   decodeClasses,
   decodeNumbers,
   OVERFLOW,
-  uncheckedCompiler,
+  servingCompiler,
   type Runner,
 } from '../predictor.ts';
 import type { Speaker } from './responder.ts';
 
-/** `prompt` is quickest for a few rows, and `bulk` for many. */
-export type Pace = 'prompt' | 'bulk';
-
 /** For the tasks whose rows have one shape. */
-export function rowSpeaker(executor: Executor, bundle: Bundle, pace: Pace): Speaker {
+export function rowSpeaker(executor: Executor, bundle: Bundle): Speaker {
   const { manifest, preprocessing } = bundle;
   const { image, features } = preprocessing;
   const [name] = manifest.explanations;
@@ -43,11 +40,7 @@ export function rowSpeaker(executor: Executor, bundle: Bundle, pace: Pace): Spea
   ];
   const columns = features.map((feature) => feature.name);
 
-  const compile = uncheckedCompiler(
-    executor,
-    bundle,
-    pace === 'prompt' ? promptBatchRows(inputShapeOf(preprocessing)) : undefined,
-  );
+  const compile = servingCompiler(executor, bundle);
   const runner = compile((predict, x) => {
     const prediction = predict(x);
     return {

@@ -18,7 +18,10 @@ export class WhileUnchanged implements AsyncDisposable {
   #next: Promise<string> | undefined;
 
   constructor(connectionString: string, report: (error: unknown) => void) {
-    this.#pool = new pg.Pool({ connectionString, max: 1 }).on('error', report);
+    this.#pool = new pg.Pool({ connectionString, max: 1, idleTimeoutMillis: 0 }).on(
+      'error',
+      report,
+    );
   }
 
   async read<T>(key: string, load: () => Promise<T>): Promise<T> {
