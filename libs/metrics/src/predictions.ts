@@ -28,11 +28,11 @@ export const probabilitiesOf = (predictions: Predictions, row: number): Float64A
   predictions.probabilities.subarray(row * predictions.classes, (row + 1) * predictions.classes);
 
 /** The most probable class. The first wins a tie. */
-export function predictedClass(predictions: Predictions, row: number): number {
-  const p = probabilitiesOf(predictions, row);
-  let best = 0;
-  for (let c = 1; c < p.length; c++) if (p[c]! > p[best]!) best = c;
-  return best;
+export function predictedClass({ classes, probabilities: p }: Predictions, row: number): number {
+  const start = row * classes;
+  let best = start;
+  for (let i = start + 1; i < start + classes; i++) if (p[i]! > p[best]!) best = i;
+  return best - start;
 }
 
 /** 1 for each misclassified row, else 0. */

@@ -22,14 +22,14 @@ export function thresholdsOf({
 /** Equations 13 and 14 of the ReconstructionNet paper. Null with too few calibration rows. */
 export function verdictsOf(scores: Scores, operation: Operation): Verdict[] | null {
   const limits = thresholdsOf(operation);
-  const errors = scores[operation.errorScore]!;
-  return (
-    limits &&
-    Array.from(scores[operation.oodScore]!, (ood, row) => {
-      if (ood > limits.unfamiliar) return 'unfamiliar';
-      return errors[row]! > limits.ambiguous ? 'ambiguous' : 'accept';
-    })
-  );
+  if (!limits) return null;
+  const [errors, ood] = [scores[operation.errorScore]!, scores[operation.oodScore]!];
+  const verdicts: Verdict[] = [];
+  for (let row = 0; row < ood.length; row++) {
+    if (ood[row]! > limits.unfamiliar) verdicts.push('unfamiliar');
+    else verdicts.push(errors[row]! > limits.ambiguous ? 'ambiguous' : 'accept');
+  }
+  return verdicts;
 }
 
 export const whyNoVerdicts = ({ calibration, operatingPoint, oodScore }: Operation): string =>

@@ -285,7 +285,7 @@ describe('downloads', async () => {
       project: 'default',
       version: 'risk',
       uploadId,
-      options: { format: 'csv' },
+      format: 'csv',
     }),
   );
   const { run, scored } = await users.VIEWER.client.request(

@@ -33,7 +33,7 @@ export class ServingResolver {
     @Ctx() { caller }: Context,
     @Input(() => FileScoreInput) input: FileScoreInput,
   ): Promise<RunPayload> {
-    return payload('run', () => scoreUpload(caller, { ...input, options: input }));
+    return payload('run', () => scoreUpload(caller, input));
   }
 
   @FieldResolver(() => Scoring, {

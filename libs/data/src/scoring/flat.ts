@@ -1,15 +1,12 @@
 import { verdict } from '@credence/contracts';
 
-import { appendColumns } from '../append.ts';
 import type { ColumnValues } from '../cells.ts';
-import { identifier, literal, type Database } from '../database.ts';
-import { asText, asTextSql, type ExportFormat } from '../export.ts';
+import { identifier, literal } from '../database.ts';
+import { asText, asTextSql } from '../export.ts';
+import type { Piece } from '../parts.ts';
 import { namedColumns } from '../predictions.ts';
 import type { Answers } from './answers.ts';
 import type { Scored } from './results.ts';
-
-/** Past this, the results wait on disk. */
-const MEMORY_MB = 150;
 
 /** A column of the results. Text is costly to hand over, so most is handed over as numbers. */
 interface Field {
@@ -70,7 +67,7 @@ function fieldsOf(
           ]
         : [plain('prediction', said.pictures)];
   return [
-    prediction!,
+    prediction,
     coded('verdict', verdict.options, codes),
     ...own,
     ...short(
@@ -81,49 +78,31 @@ function fieldsOf(
   ];
 }
 
-export async function writeFlat(
-  db: Database,
-  batches: AsyncIterable<Scored>,
-  format: ExportFormat,
-  path: string,
-): Promise<void> {
-  const csv = format === 'csv';
-  const text = (cell: string): string => (csv ? asTextSql(cell) : cell);
-  const connection = await db.connect();
-  let table: { append: Awaited<ReturnType<typeof appendColumns>>; select: string[] } | undefined;
-
-  for await (const { first, ids, version, answers } of batches) {
-    const fields = fieldsOf(answers, csv);
-    const errors: (string | null)[] = new Array<null>(answers.rows).fill(null);
-    for (const [row, message] of answers.faults) errors[row] = message;
-    const own = [
-      new Float64Array(answers.rows).map((_, row) => first + row),
-      errors,
-      ...(ids ? [ids] : []),
-    ];
-    const columns = [...own, ...fields.flatMap(({ values }) => values)];
-    if (!table) {
+/** A batch as the columns of a table, `c0`, `c1` and so on, and what to select from them for CSV or Parquet. */
+export function flatten({ first, ids, version, answers }: Scored, csv: boolean): Piece {
+  const fields = fieldsOf(answers, csv);
+  const errors = Array<string | null>(answers.rows).fill(null);
+  for (const [row, message] of answers.faults) errors[row] = message;
+  const own = [
+    new Float64Array(answers.rows).map((_, row) => first + row),
+    errors,
+    ...(ids ? [ids] : []),
+  ];
+  return {
+    columns: [...own, ...fields.flatMap(({ values }) => values)],
+    select() {
       let next = own.length;
       const said = fields.map(
         (field) =>
           `CASE WHEN c1 IS NULL THEN ${field.sql(field.values.map(() => `c${next++}`))} END AS ${identifier(field.name)}`,
       );
-      await connection.run(`SET memory_limit = '${MEMORY_MB + 2 * columns.length}MB'`);
-      table = {
-        append: await appendColumns(connection, 'results', columns),
-        select: [
-          'c0::BIGINT AS "row"',
-          ...(ids ? [`${text('c2')} AS id`] : []),
-          ...said,
-          `${literal(csv ? asText(version) : version)} AS version`,
-          'c1 AS error',
-        ],
-      };
-    }
-    table.append.add(columns);
-  }
-  table!.append.close();
-  await connection.run(
-    `COPY (SELECT ${table!.select.join()} FROM results) TO ${literal(path)} (FORMAT ${format})`,
-  );
+      return [
+        'c0::BIGINT AS "row"',
+        ...(ids ? [`${csv ? asTextSql('c2') : 'c2'} AS id`] : []),
+        ...said,
+        `${literal(csv ? asText(version) : version)} AS version`,
+        'c1 AS error',
+      ].join();
+    },
+  };
 }

@@ -19,9 +19,7 @@ function cellOf({ name, type }: Feature, value: unknown, row: number): string | 
       `Row ${row + 1}: Column ${quote(name)} has a list or an object, and needs one plain value.`,
     );
   if (type === 'number' && typeof value !== 'string') return Number(value);
-  const text = String(value as string | number | boolean)
-    .trim()
-    .normalize();
+  const text = `${value as string | number | boolean}`.trim().normalize();
   if (MISSING_MARKS.includes(text.toLowerCase())) return null;
   if (type === 'text') return text;
   if (MISSING_NUMBER_MARKS.includes(text.toLowerCase())) return null;

@@ -3,8 +3,9 @@ import { writeFile } from 'node:fs/promises';
 import type { ResultFormat } from '@credence/contracts';
 
 import type { Database } from '../database.ts';
+import { writeInParts, type Piece } from '../parts.ts';
 import { answerAt, type Answers } from './answers.ts';
-import { writeFlat } from './flat.ts';
+import { flatten } from './flat.ts';
 
 export interface Scored {
   /** The number of its first row in the file, counted from 1. */
@@ -21,7 +22,13 @@ export const writeResults = (
   format: ResultFormat,
   path: string,
 ): Promise<void> =>
-  format === 'json' ? writeFile(path, asJson(batches)) : writeFlat(db, batches, format, path);
+  format === 'json'
+    ? writeFile(path, asJson(batches))
+    : writeInParts(db, asPieces(batches, format === 'csv'), format, path);
+
+async function* asPieces(batches: AsyncIterable<Scored>, csv: boolean): AsyncGenerator<Piece> {
+  for await (const batch of batches) yield flatten(batch, csv);
+}
 
 /** An array with a line for each row, so that it can be read a line at a time too. */
 async function* asJson(batches: AsyncIterable<Scored>): AsyncGenerator<string> {

@@ -42,11 +42,9 @@ async function evaluated(bundle, trainedOn, request = {}) {
       const reported = summary.metrics.find(
         (each) => each.name === name && each.ood === ood && each.score === score,
       );
-      expect([name, ood, Number.isNaN(value) ? null : value]).toEqual([
-        name,
-        ood,
-        reported.value === null ? null : expect.closeTo(reported.value, 9),
-      ]);
+      const gap =
+        Number.isNaN(value) && reported.value === null ? 0 : value - (reported.value ?? NaN);
+      expect([name, ood, gap]).toEqual([name, ood, expect.closeTo(0, 9)]);
     }
   const [worst] = await mistakes(folder, { ...source, first: 1 });
   expect([worst.error > 0, (await curves(folder, source)).sparsification.removed[0]]).toEqual([

@@ -1,20 +1,11 @@
 import { readFile } from 'node:fs/promises';
 
-import { badInput, CredenceError, quote } from '@credence/contracts';
-import { openZip } from '@credence/data/archives';
+import { notABundle } from '@credence/data/scoring';
 
 import { unpackBundle, type Bundle } from '../bundle.ts';
 
-/** A downloaded bundle has no registry to vouch for it, so the checksums of its zip are tested. */
-export async function openBundle(path: string, name: string): Promise<Bundle> {
-  try {
-    using archive = await openZip(path);
-    for (const member of archive.members) await member.extractTo('/dev/null');
-    return unpackBundle(await readFile(path));
-  } catch (error) {
-    const cause = error instanceof CredenceError ? ` ${error.message}` : '';
-    throw badInput(
-      `${quote(name)} is not a whole bundle that this release can read.${cause} "credence model download" saves one.`,
-    );
-  }
-}
+/** For a file that a user named, which may be anything, or from a later release. */
+export const readBundle = (path: string, name: string): Promise<Bundle> =>
+  readFile(path)
+    .then(unpackBundle)
+    .catch((error: unknown) => Promise.reject(notABundle(name, error)));

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 
 import { tf } from '@credence/compute';
+import { checkBundle } from '@credence/data/scoring';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 
@@ -19,7 +20,7 @@ import {
 import { patients } from '../../../../test/support/tables.ts';
 import { adoptModel } from '../adoption/adopt.ts';
 import { packBundle, unpackBundle } from '../bundle.ts';
-import { openBundle } from './open.ts';
+import { readBundle } from './open.ts';
 
 const csv = withIds(patients(400));
 const records = recordsOf(csv);
@@ -228,7 +229,7 @@ test('a bundle with one byte changed, or another file, is refused', async () => 
   const open = (bytes) => {
     const path = scratchPath();
     writeFileSync(path, bytes);
-    return openBundle(path, 'risk.zip');
+    return checkBundle(path, 'risk.zip').then(() => readBundle(path, 'risk.zip'));
   };
   const bytes = packBundle(network);
   expect((await open(bytes)).manifest).toEqual(network.manifest);

@@ -107,6 +107,22 @@ test.each(['json', 'parquet'])(
   },
 );
 
+test.each(['csv', 'parquet'])(
+  'a file that is written in several parts is whole and in order, as %s',
+  async (format) => {
+    const { rows } = await scored(bundle, `${HEAD}\n${'45,115,5,north\n'.repeat(250_000)}`, {
+      format,
+    });
+    const numbers =
+      format === 'csv'
+        ? rows.slice(1).map((line) => Number.parseInt(line))
+        : rows.map(({ row }) => Number(row));
+    expect([numbers.length, numbers.findIndex((number, i) => number !== i + 1)]).toEqual([
+      250_000, -1,
+    ]);
+  },
+);
+
 test('a row of nulls in JSON is still a row', async () => {
   const usual = { age: 45, pressure: 115, sugar: 5, ward: 'north' };
   expect((await scored(bundle, JSON.stringify([usual, {}, usual]))).summary.rows).toBe(3);

@@ -55,7 +55,6 @@ export async function scoreFile(
       yield { first, ids, version: reference, answers };
       first += answers.rows;
     }
-    report({ stage: 'writing' });
   }
   await writeResults(db, scored(), options.format, target);
 

@@ -44,13 +44,13 @@ test('a summary has the shares, each score, and the blame of the unfamiliar rows
   });
 });
 
-test('tallies add up to the same however the rows are divided', () => {
+test('tallies add up to the same however the rows are divided', async () => {
   const row = fc.tuple(
     fc.nat(100),
     fc.constantFrom('accept', 'ambiguous', 'unfamiliar'),
     fc.boolean(),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(row), (rows) => {
       const answers = {
         scores: { doubt: rows.map(([score]) => score) },

@@ -21,6 +21,12 @@ export interface Tallied {
   blameOf(row: number): ArrayLike<number>;
 }
 
+function sumOfPowers(values: Float64Array, rows: number[], power: 1 | 2): number {
+  let sum = 0;
+  for (const row of rows) sum += power === 1 ? values[row]! : values[row]! * values[row]!;
+  return sum;
+}
+
 export function tallyOf(answers: Tallied, rows: number[]): Tally {
   const { scores, verdicts, columns } = answers;
   const counts = { accept: 0, ambiguous: 0, unfamiliar: 0 };
@@ -34,8 +40,8 @@ export function tallyOf(answers: Tallied, rows: number[]): Tally {
   return {
     rows: rows.length,
     ...counts,
-    sums: mapScores(scores, (values) => rows.reduce((sum, row) => sum + values[row]!, 0)),
-    squares: mapScores(scores, (values) => rows.reduce((sum, row) => sum + values[row]! ** 2, 0)),
+    sums: mapScores(scores, (values) => sumOfPowers(values, rows, 1)),
+    squares: mapScores(scores, (values) => sumOfPowers(values, rows, 2)),
     blame:
       counts.unfamiliar > 0 ? Object.fromEntries(columns.map((name, i) => [name, blame[i]!])) : {},
   };

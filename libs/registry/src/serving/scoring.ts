@@ -19,9 +19,8 @@ import { getRun } from '../runs/runs.ts';
 import { fetchUpload, store, type Workshop } from '../runs/workshop.ts';
 import { getServed, type ServingRequest } from './served.ts';
 
-export interface ScoringRequest extends ServingRequest {
+export interface ScoringRequest extends ServingRequest, z.input<typeof scoringOptions> {
   uploadId: string;
-  options: unknown;
 }
 
 /** Queues the scoring of an upload, by the version that the reference names now. */
@@ -29,7 +28,7 @@ export async function scoreUpload(caller: Caller, request: ScoringRequest): Prom
   const projectId = authorize(caller, request.project, 'write');
   // An earlier mutation of the same request may have moved the alias.
   const { version, point } = await getServed({ ...caller, memory: undefined }, request);
-  const parsed = scoringOptions.safeParse(request.options);
+  const parsed = scoringOptions.safeParse(request);
   if (!parsed.success) throw badInput(z.prettifyError(parsed.error));
   return submitWithUpload(caller, request.uploadId, {
     projectId,

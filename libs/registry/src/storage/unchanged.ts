@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import pg from 'pg';
+import { Pool } from 'pg';
 
 /** Frees what is no longer asked for. No result's truth depends on it. */
 const KEPT_MS = 10_000;
@@ -9,7 +9,7 @@ const KEPT_MS = 10_000;
  * rows, so one tiny query stands in for many, and a result is never older than the call that asked for it.
  */
 export class WhileUnchanged implements AsyncDisposable {
-  readonly #pool: pg.Pool;
+  readonly #pool: Pool;
   readonly #kept = new LRUCache<string, { snapshot: string; value: Promise<unknown> }>({
     max: 1000,
     ttl: KEPT_MS,
@@ -18,10 +18,7 @@ export class WhileUnchanged implements AsyncDisposable {
   #next: Promise<string> | undefined;
 
   constructor(connectionString: string, report: (error: unknown) => void) {
-    this.#pool = new pg.Pool({ connectionString, max: 1, idleTimeoutMillis: 0 }).on(
-      'error',
-      report,
-    );
+    this.#pool = new Pool({ connectionString, max: 1, idleTimeoutMillis: 0 }).on('error', report);
   }
 
   async read<T>(key: string, load: () => Promise<T>): Promise<T> {
