@@ -1,6 +1,7 @@
 import type { RequestHandler } from 'express';
 
-const WELCOME = `# Sign in to the dashboard first, or give {"Authorization": "Bearer KEY"} under Headers.
+const WELCOME = `# Sign in to the dashboard, or under Headers
+# give {"Authorization": "Bearer KEY"}.
 # The book on the left describes every field.
 {
   models {
@@ -20,11 +21,10 @@ const WELCOME = `# Sign in to the dashboard first, or give {"Authorization": "Be
 /** GraphiQL as one page that loads nothing else. It is 9 MB, so it is read only when someone asks. */
 export const explorer: RequestHandler = async (_request, response) => {
   const { renderGraphiQL } = await import('@graphql-yoga/render-graphiql');
-  const name = 'Credence';
   response.send(
     renderGraphiQL({
-      title: `${name} API`,
-      logo: name,
+      title: 'Credence API',
+      logo: ' ',
       favicon: '/icon.svg',
       endpoint: '/graphql',
       defaultQuery: WELCOME,

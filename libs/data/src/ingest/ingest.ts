@@ -1,22 +1,20 @@
 import { join } from 'node:path';
 
 import {
-  badInput,
   OUTPUT_FILES,
-  quote,
   type DatasetOptions,
   type IngestJob,
   type Profile,
   type Progress,
 } from '@credence/contracts';
 
-import { openDatabase, stored, type Database } from '../database.ts';
+import { openDatabase } from '../database.ts';
 import type { Source } from '../sources/source.ts';
-import type { Converted } from '../typing/convert.ts';
 import { resolveChoices, type Choices } from './choices.ts';
 import { describe } from './describe.ts';
 import { holdOut } from './hold-out.ts';
 import { readTable, type Plan } from './read.ts';
+import { refuseTotals } from './totals.ts';
 
 export interface Ingested {
   profile: Profile;
@@ -91,20 +89,4 @@ function plan(source: Source, options: DatasetOptions): Plan & { choices: Choice
   const used = [choices.label, choices.time];
   const unused = source.images ? [...source.names.keys()].filter((i) => !used.includes(i)) : [];
   return { choices, decided: [...choices.drop, ...choices.keep, choices.group ?? -1, ...unused] };
-}
-
-/** A row of totals would be learned from as if it were a sample. */
-async function refuseTotals(db: Database, { path, rows, columns }: Converted): Promise<void> {
-  if (columns[0]!.type !== 'text') return;
-  const named = `${stored(path)} WHERE lower(c0) IN ('total', 'totals', 'total:', 'grand total', 'sum', 'average', 'mean')`;
-  // A look at the end spares nearly every table the full scan.
-  if ((await db.count(`${named} AND file_row_number >= ${rows - 2}`)) === 0) return;
-  const [totals] = await db.query<{ text: string }>(`
-    SELECT min(c0) AS text FROM ${named}
-    HAVING min(file_row_number) >= ${rows} - 2 AND min(file_row_number) > 0
-  `);
-  if (totals)
-    throw badInput(
-      `The table ends with a row named ${quote(totals.text)}, which is a summary and not a sample. Remove it.`,
-    );
 }

@@ -2,6 +2,7 @@ import { badInput, findColumn, indexOfName, matchNames, quote } from '@credence/
 
 import { columnsUpTo, stored } from '../database.ts';
 import { readTable, type Plan } from '../ingest/read.ts';
+import { refuseTotals } from '../ingest/totals.ts';
 import type { Feature } from '../preprocessing.ts';
 import { isNamedId } from '../profiling/identifiers.ts';
 import { streamColumns, type Streamed } from '../scan.ts';
@@ -49,7 +50,8 @@ export async function open(opening: Opening): Promise<Scorable> {
       `Column ${quote(features[untyped[0]!]!.name)} ${found.table.columns[untyped[0]!]!.doubt}. Correct the file.`,
     );
   };
-  const { source, table, hasIds } = await read([]);
+  const { source, table, hasIds, first } = await read([]);
+  await refuseTotals(db, table, first);
   const periods = options.time === null ? null : await periodsOf(db, table, places.time, options);
 
   const columns: Streamed[] = [
@@ -90,6 +92,8 @@ const holdsImages = (name: string): Error =>
 
 interface Chosen extends Plan {
   hasIds: boolean;
+  /** Where the file's first column went, or -1. */
+  first: number;
 }
 
 /** @param suspects The features whose cells may not all be numbers. Such a cell becomes its row's state. */
@@ -131,6 +135,7 @@ function choose(
   const places = placesAfter(features);
   return {
     hasIds: id !== -1,
+    first: [...positions, id].indexOf(0),
     decided: [...cells.keys()],
     source: {
       ...all,

@@ -40,7 +40,7 @@ const damaged =
   (what: string) =>
   (error: unknown): never => {
     if (error instanceof CredenceError || (error as NodeJS.ErrnoException).syscall) throw error;
-    throw badInput(`${what} cannot be unpacked: ${messageOf(error)}.`);
+    throw badInput(`${what} cannot be unpacked: ${messageOf(error).replace(/\.$/, '')}.`);
   };
 
 export async function gunzip(path: string, target: string): Promise<void> {

@@ -8,6 +8,7 @@ import {
 } from '@credence/contracts';
 import { encoderOf, fitImages, heatMapUrl, partsOf } from '@credence/data';
 import { blamerOf, type Answers } from '@credence/data/scoring';
+import { isMissing, type ColumnValues } from '@credence/data/tables';
 import {
   conformalIntervals,
   conformalMembers,
@@ -38,6 +39,7 @@ export function rowSpeaker(executor: Executor, bundle: Bundle): Speaker {
     blamerOf(preprocessing),
     partsOf(preprocessing),
   ];
+  const needsValue = features.some(({ flagsMissing }) => !flagsMissing);
   const columns = features.map((feature) => feature.name);
 
   const compile = servingCompiler(executor, bundle);
@@ -82,7 +84,7 @@ export function rowSpeaker(executor: Executor, bundle: Bundle): Speaker {
                 ),
               )
             : undefined,
-        faults: overflowsIn(results),
+        faults: new Map([...overflowsIn(results), ...(needsValue ? blanksIn(cells) : [])]),
       };
     },
     [Symbol.dispose]() {
@@ -118,6 +120,15 @@ function decode(
     said: { task: 'classification', classes: manifest.classes, predicted, probabilities, members },
     scores,
   };
+}
+
+/** Filled with means, such a row would look perfectly usual. */
+function blanksIn(cells: ColumnValues[]): Map<number, string> {
+  const faults = new Map<number, string>();
+  for (let row = 0; row < cells[0]!.length; row++)
+    if (cells.every((column) => isMissing(column[row])))
+      faults.set(row, 'Every column that the model reads is empty.');
+  return faults;
 }
 
 function overflowsIn(results: NamedArrays): Map<number, string> {

@@ -91,10 +91,11 @@ test.each(['json', 'parquet'])(
     const { rows, summary } = await scored(bundle, lines.slice(0, -1).join('\n'), { format });
     expect(summary).toMatchObject({
       rows: 30_000,
-      badRows: 3,
-      overall: { rows: 29_997 },
+      badRows: 4,
+      overall: { rows: 29_996 },
       faults: [
         { row: 2, message: 'Column "pressure" has "high", which is not a number.' },
+        { row: 3, message: 'Every column that the model reads is empty.' },
         { row: 4, message: expect.stringContaining('overflowed') },
         { row: 29_000, message: expect.stringContaining('"5 mg"') },
       ],
@@ -134,6 +135,7 @@ test.each([
   [`${HEAD}\nold,2,3,north`, {}, 'No row could be scored. Row 1: Column "age" has "old"'],
   [`${HEAD}\n"1,234",2,3,north`, {}, '"age" has "1,234", whose comma'],
   [HEAD, {}, 'no rows'],
+  [`id,${HEAD}\na,1,2,3,north\nTotal,1,2,3,`, {}, 'a summary and not a sample'],
   [`${HEAD},day\n1,2,3,north,2027-01-01\n1,2,3,north,soon`, { time: 'day' }, 'row 2 has "soon"'],
   [`${HEAD},day\n1,2,3,north,01/02/2027`, { time: 'day' }, 'day may come first or second'],
   [`${HEAD}\n1,2,3,north`, { id: 'code' }, 'no column "code" for --id'],
