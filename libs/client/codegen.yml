@@ -1,10 +1,11 @@
 schema: ../../schema.graphql
-documents: src/*.graphql
+documents: src/**/*.graphql
 generates:
   src/generated/operations.ts:
     plugins: [typescript-operations, typed-document-node]
     config:
       documentMode: string
+      pureMagicComment: true
       useTypeImports: true
       strictScalars: true
       scalars:
@@ -12,5 +13,6 @@ generates:
         DateTimeISO: string
         JSON: unknown
         JSONObject: Record<string, unknown>
+        Numbers: number[]
         NumbersByName: Record<string, number>
         Prediction: string | number

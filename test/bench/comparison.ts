@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 
-import { ComparisonWithCurvesDocument, ViewerDocument } from '@credence/client';
+import { DifferencesDocument, ViewerDocument } from '@credence/client';
 
 import { Sandbox } from '../support/platform.ts';
 import { coverage, falseDifferences, SIMULATED } from '../support/simulation.ts';
@@ -55,7 +55,7 @@ async function bench(title: string, source: string[], options: string[]): Promis
 
   const compare = (pair: number) =>
     timed(() =>
-      client.request(ComparisonWithCurvesDocument, {
+      client.request(DifferencesDocument, {
         project: 'default',
         versions: [`m@${2 * pair + 1}`, `m@${2 * pair + 2}`],
       }),

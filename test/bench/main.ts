@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import { benchComparison, benchIntervals } from './comparison.ts';
 import { benchCost } from './cost.ts';
 import { benchCupid, benchFundus, benchRegression } from './cupid.ts';
+import { benchDashboard } from './dashboard.ts';
 import { benchImports } from './imports.ts';
 import { benchImages, benchTables } from './ingestion.ts';
 import { benchOnline, benchSoak } from './online.ts';
@@ -31,6 +32,7 @@ const CASES = {
   online: benchOnline,
   soak: benchSoak,
   scoring: benchScoring,
+  dashboard: benchDashboard,
   tables: benchTables,
   images: benchImages,
 };

@@ -25,7 +25,7 @@ const load = async (path: string): Promise<Bundle> => unpackBundle(await readFil
 
 /** The jobs that fit or measure a version. */
 export async function perform(
-  job: Exclude<Job, { kind: 'ingest' | 'survey' | 'report' | 'score' }>,
+  job: Extract<Job, { kind: 'trial' | 'train' | 'import' | 'evaluate' }>,
   report: (progress: Progress) => void,
 ): Promise<JobResult> {
   report({

@@ -1,3 +1,4 @@
+import { availableParallelism, cpus } from 'node:os';
 import { aborted } from 'node:util';
 
 import { readSettings, stopSignal, storageSettings } from '@credence/contracts';
@@ -14,7 +15,10 @@ async function serve(stopping: AbortSignal): Promise<void> {
   const stopWorking = await registry.queue.work((runId, isLastTry) =>
     handleRun(registry, runId, { isLastTry, stopping, log: log.child({ runId }) }),
   );
-  await using _presence = await announceWorker(registry);
+  await using _presence = await announceWorker(
+    registry,
+    `cpu (${availableParallelism()} cores of ${cpus()[0]?.model.trim()})`,
+  );
   log.info('ready');
   await aborted(stopping, registry);
   await stopWorking();

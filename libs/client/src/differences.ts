@@ -32,12 +32,18 @@ export function verdictsOn(
       names.push(`${those.length - own.length} of the built-in shifts`);
     return [word, names.join(', ') || 'nothing'];
   });
-  // Or "worse: nothing" would pass for good news where nothing was measured.
-  const gaps = sections.flatMap(({ title, rows: own }) => {
-    const lacking = own.filter(({ differences }) => differences[entry]?.value === null);
-    return lacking.length === own.length
+  const gaps = notCompared({ sections }, entry);
+  return gaps.length > 0 ? [...verdicts, ['not compared', gaps.join(', ')]] : verdicts;
+}
+
+/** Without these, "worse: nothing" would pass for good news where nothing was measured. */
+export const notCompared = (
+  { sections }: Pick<ComparisonTableFragment, 'sections'>,
+  entry: number,
+): string[] =>
+  sections.flatMap(({ title, rows }) => {
+    const lacking = rows.filter(({ differences }) => differences[entry]?.value === null);
+    return lacking.length === rows.length
       ? title[0]!.toLowerCase() + title.slice(1)
       : lacking.map(({ name }) => name);
   });
-  return gaps.length > 0 ? [...verdicts, ['not compared', gaps.join(', ')]] : verdicts;
-}

@@ -1,4 +1,5 @@
-export { formatEstimate, formatInterval, formatValue } from '@credence/contracts/format';
+export { isShift } from '@credence/contracts/shifts';
+export { asText, formatEstimate, formatInterval, formatValue } from '@credence/contracts/format';
 
 import type { MetricValueFragment, Task } from './generated/operations.ts';
 

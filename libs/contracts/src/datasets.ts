@@ -77,4 +77,14 @@ export const profile = z.object({
 });
 export type Profile = z.infer<typeof profile>;
 
+/** An upload's first rows. `label` is the column that the layout of its files makes the label. */
+export const preview = z.object({
+  columns: z.array(z.string()),
+  rows: z.array(z.array(z.string().nullable())),
+  label: z.string().nullable(),
+  images: z.boolean(),
+  warnings: z.array(z.string()),
+});
+export type Preview = z.infer<typeof preview>;
+
 export const heldOutName = (dataset: string): string => `${dataset}-held-out`;

@@ -11,3 +11,10 @@ export const formatEstimate = (estimate: Pick<Estimate, 'value' | 'low' | 'high'
   `${formatValue(estimate.value)} ${formatInterval(estimate)}`.trim();
 
 export const formatPercent = (share: number): string => `${Number((100 * share).toPrecision(4))}%`;
+
+/** What a spreadsheet would run. A signed number is safe. */
+export const FORMULA = String.raw`^([=@\t\r]|[+-].*[^\d.])`;
+
+/** Text as an exported CSV holds it. */
+export const asText = (text: string): string =>
+  new RegExp(FORMULA, 's').test(text) ? `'${text}` : text;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { datasetOptions, profile } from './datasets.ts';
+import { datasetOptions, preview, profile } from './datasets.ts';
 import { errorCode } from './errors.ts';
 import { evaluatedSplit, evaluationSummary, operatingPoint } from './evaluations.ts';
 import { importOptions } from './imports.ts';
@@ -116,6 +116,7 @@ export type ScoreJob = z.infer<typeof scoreJob>;
 
 export const job = z.discriminatedUnion('kind', [
   ingestJob,
+  z.object({ kind: z.literal('preview'), file: z.string(), sheet: z.string().nullable() }),
   trialJob,
   trainJob,
   importJob,
@@ -131,6 +132,7 @@ export type Environment = z.infer<typeof environment>;
 
 export const jobResult = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('ingest'), profile, heldOut: profile.nullable() }),
+  z.object({ kind: z.literal('preview'), preview }),
   z.object({ kind: z.literal('trial'), value: z.number() }),
   z.object({ kind: z.literal('train'), manifest, evaluation: evaluationSummary }),
   z.object({ kind: z.literal('import'), manifest, evaluation: evaluationSummary }),

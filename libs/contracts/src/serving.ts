@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 import type { Refusal } from './errors.ts';
-import { operatingPoint, thresholds, type Verdict } from './evaluations.ts';
+import { operatingPoint, thresholds, type Example, type Verdict } from './evaluations.ts';
 
 /** `abstentionThreshold` takes the place of the threshold for `ambiguous`. */
 export const servedPoint = operatingPoint.extend({
@@ -22,6 +22,8 @@ export interface Answer {
   /** Each column's share of the blame. */
   explanation?: Record<string, number> | undefined;
   heatMap?: string | undefined;
+  /** Only online. */
+  reconstructions?: Example['reconstructions'] | undefined;
 }
 
 /** What holds for all of a version's answers at one operating point. */

@@ -1,18 +1,11 @@
-import { SPLITS, type StoredTable } from '@credence/contracts';
+import { asText, FORMULA, SPLITS, type StoredTable } from '@credence/contracts';
 
 import { identifier, literal, stored, type Database } from './database.ts';
 import { readRows } from './rows.ts';
 
 export type ExportFormat = 'csv' | 'parquet';
 
-/** What a spreadsheet would run. A signed number is safe. */
-const FORMULA = String.raw`^([=@\t\r]|[+-].*[^\d.])`;
-
-/** Text as an exported CSV holds it. */
-export const asText = (text: string): string =>
-  new RegExp(FORMULA, 's').test(text) ? `'${text}` : text;
-
-/** The same, in SQL. */
+/** `asText`, in SQL. */
 export const asTextSql = (cell: string): string =>
   `CASE WHEN regexp_matches(${cell}, ${literal(FORMULA)}, 's') THEN '''' || ${cell} ELSE ${cell} END`;
 

@@ -1,19 +1,29 @@
-const LONGEST_SIDE = 112;
+import type { Pixels } from './sources/images/pixels.ts';
 
-/** An image with values in [0, 1], as a PNG data URL. It is a thumbnail unless `whole`. */
-export async function pictureUrl(
+const THUMBNAIL_SIDE = 112;
+
+/** As a PNG data URL, shrunk to fit within `side`, which by default is that of a stored image. */
+export async function pixelsUrl(pixels: Pixels, side?: number, palette = false): Promise<string> {
+  const { LARGEST_SIDE, sharpOf } = await import('./sources/images/pixels.ts');
+  const png = await sharpOf(pixels)
+    .resize(side ?? LARGEST_SIDE, side ?? LARGEST_SIDE, { fit: 'inside', withoutEnlargement: true })
+    .png({ palette })
+    .toBuffer();
+  return `data:image/png;base64,${png.toString('base64')}`;
+}
+
+/** The same for values in [0, 1]. It is a thumbnail unless `whole`. */
+export function pictureUrl(
   values: Float32Array,
   [height, width, channels]: [number, number, number],
   { palette = false, whole = false } = {},
 ): Promise<string> {
-  const { sharpOf } = await import('./sources/images/pixels.ts');
   const data = new Uint8Array(new Uint8ClampedArray(values.map((value) => 255 * value)).buffer);
-  const side = whole ? Math.max(height, width) : LONGEST_SIDE;
-  const png = await sharpOf({ data, width, height, channels })
-    .resize(side, side, { fit: 'inside', withoutEnlargement: true })
-    .png({ palette })
-    .toBuffer();
-  return `data:image/png;base64,${png.toString('base64')}`;
+  return pixelsUrl(
+    { data, width, height, channels },
+    whole ? Math.max(height, width) : THUMBNAIL_SIDE,
+    palette,
+  );
 }
 
 const HEAT = [1, 0.25, 0];

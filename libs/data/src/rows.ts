@@ -76,6 +76,22 @@ export async function readCells(
   );
 }
 
+type Placed = Record<'pixels_at' | 'width' | 'height' | 'channels', number> & { digest: string };
+
+/** Where the images of the rows at these positions are, and their hashes. */
+export async function readPlacements(
+  db: Database,
+  { values }: StoredTable,
+  positions: (number | undefined)[],
+): Promise<(Placed | undefined)[]> {
+  const found = await db.query<Placed & { position: number }>(`
+    SELECT file_row_number::INTEGER AS position, pixels_at, width, height, channels, digest FROM ${stored(values)}
+    WHERE file_row_number IN (${[-1, ...positions.map((position) => position ?? -1)].join()})
+  `);
+  const byPosition = new Map(found.map(({ position, ...placed }) => [position, placed]));
+  return positions.map((position) => byPosition.get(position ?? -1));
+}
+
 function shuffledRows(index: RowIndex, splits: readonly Split[]): Uint32Array {
   const wanted = SPLITS.map((split) => splits.includes(split));
   // Each row becomes one 64-bit number, with its shuffle on top, so that the native sort can be used.

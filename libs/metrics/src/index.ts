@@ -1,4 +1,5 @@
 export { certify, ladderOf } from './analysis/abstention.ts';
+export { acceptanceOf, sharesAccepted, type Acceptance } from './analysis/acceptance.ts';
 export { classResults, measurePart, shareOf, type ClassResult } from './analysis/breakdown.ts';
 export {
   detectionCurve,

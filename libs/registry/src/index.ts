@@ -1,5 +1,13 @@
+export { METRICS } from '@credence/metrics';
+
 export { limitAttempts } from './access/attempts.ts';
-export { authorizeMember, authorizeUnscoped, loadCaller, type Caller } from './access/caller.ts';
+export {
+  authorizeMember,
+  authorizeUnscoped,
+  loadCaller,
+  rightsOf,
+  type Caller,
+} from './access/caller.ts';
 export {
   acceptInvitation,
   claimInvitations,
@@ -21,7 +29,15 @@ export { createProject, ensureFirstAdmin } from './access/projects.ts';
 export { holderOf, listMoves, removeAlias, setAlias } from './aliases/aliases.ts';
 export { rollBack } from './aliases/rollback.ts';
 export { abstention, CONFIDENCE, type Abstention } from './analysis/abstention.ts';
-export { classResults, confidentMistakes, curvesOf, groupResults } from './analysis/analyses.ts';
+export {
+  classResults,
+  confidentMistakes,
+  curvesOf,
+  describePoints,
+  groupResults,
+  pointsOf,
+} from './analysis/analyses.ts';
+export { ACTIONS } from './audit/actions.ts';
 export { listAuditEvents } from './audit/events.ts';
 export { verifyLog, verifyObjects } from './audit/verify.ts';
 export { CardFormat, modelCard } from './cards/card.ts';
@@ -33,6 +49,8 @@ export {
 } from './comparisons/compare.ts';
 export { evaluateForComparison } from './comparisons/missing.ts';
 export { addDataset } from './datasets/add.ts';
+export { picturesOfRows } from './datasets/pictures.ts';
+export { previewUpload } from './datasets/preview.ts';
 export { cellsOfRows, readDatasetFile } from './datasets/rows.ts';
 export { receiveUpload } from './datasets/uploads.ts';
 export { getDatasetVersion, listDatasets, versionsOfDataset } from './datasets/versions.ts';
@@ -70,7 +88,12 @@ export type { PolicyInForce } from './policies/in-force.ts';
 export { getPolicy, listPolicies, removePolicy, setPolicy } from './policies/policies.ts';
 export { getPromotion, listPromotions, withStanding } from './promotions/promotions.ts';
 export { evaluateForPromotion, requestPromotion } from './promotions/request.ts';
-export { approvePromotion, rejectPromotion, withdrawPromotion } from './promotions/review.ts';
+export {
+  approvePromotion,
+  rejectPromotion,
+  whyNotApprove,
+  withdrawPromotion,
+} from './promotions/review.ts';
 export { openRegistry, type Registry } from './registry.ts';
 export { archiveDatasetVersion, deleteDatasetVersion } from './retention/datasets.ts';
 export { GRACE_HOURS, reclaimStorage } from './retention/reclaim.ts';

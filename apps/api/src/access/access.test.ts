@@ -69,6 +69,8 @@ const ERRORS = '{ userErrors { code } }';
 const OPERATIONS = {
   viewer: ['{ viewer { user { id } } }', 'ANYONE'],
   methods: ['{ methods { name } }', 'ANYONE'],
+  glossary: ['{ glossary { actions } }', 'ANYONE'],
+  uploadPreview: ['{ uploadPreview(uploadId: "none") { label } }', 'CONTRIBUTOR'],
   workers: ['{ workers { id } }', 'ANYONE'],
   datasets: ['{ datasets { totalCount } }', 'VIEWER'],
   datasetVersion: ['{ datasetVersion(reference: "patients") { id } }', 'VIEWER'],
@@ -253,7 +255,8 @@ describe.each(Object.entries(OPERATIONS))('%s', (name, [query, least]) => {
         (body.includes('NOT_FOUND') && query.includes('(id: ') && !query.includes('"none"'));
       expect({
         refused,
-        failed: !refused && body.includes('"errors"') && !body.includes('There are no rows'),
+        failed:
+          !refused && body.includes('"errors"') && !/There are no rows|no such upload/.test(body),
       }).toEqual({
         refused: !allowed,
         failed: false,

@@ -1,5 +1,12 @@
-import { Role } from '@credence/registry';
-import { GraphQLISODateTime, ID, InputType, ObjectType, registerEnumType } from 'type-graphql';
+import { rightsOf, Role } from '@credence/registry';
+import {
+  GraphQLISODateTime,
+  ID,
+  InputType,
+  ObjectType,
+  registerEnumType,
+  Root,
+} from 'type-graphql';
 
 import { ProjectInput, Stored } from '../graphql/common.ts';
 import { Has, MayHave } from '../graphql/fields.ts';
@@ -26,6 +33,10 @@ export class Project extends Stored {
 export class Membership {
   @Has(() => Project, 'Where you have it.') project!: Project;
   @Has(() => Role, "At most your key's.") role!: Role;
+  @Has(() => [String], 'What it lets you do, of `read`, `write`, `review` and `administer`.')
+  rights(@Root() { role }: Membership): string[] {
+    return rightsOf(role);
+  }
 }
 
 @ObjectType({ description: "A user's place in a project." })

@@ -7,7 +7,7 @@ import { Membership, User } from './types.ts';
 @ObjectType({ description: 'Whoever sent the request.' })
 class Viewer {
   @Has(() => User, 'The person or service account.') user!: User;
-  @Has(() => [Membership], "As far as the key's scope lets them count.") memberships!: Membership[];
+  @Has(() => [Membership], "As far as the key's scope lets them count.") memberships!: object[];
 }
 
 @Resolver()

@@ -4,13 +4,16 @@ import {
   CONFIDENCE,
   confidentMistakes,
   curvesOf,
+  describePoints,
   groupResults,
+  pointsOf,
   type Evidence,
 } from '@credence/registry';
 import { Ctx, Field, Float, Int, ObjectType, Root } from 'type-graphql';
 
 import type { Context } from '../graphql/context.ts';
 import { COSTLY, MayTake, Takes } from '../graphql/fields.ts';
+import { Point, PointSet } from './points.ts';
 import { Abstention, AnalysedCurves, ClassResult, GroupResult, Sample } from './types.ts';
 
 const BY = "A column of the dataset. By default, the rows' own groups.";
@@ -19,7 +22,8 @@ const BY = "A column of the dataset. By default, the rows' own groups.";
 export class Analysis {
   @Field(() => AnalysedCurves, {
     ...COSTLY,
-    description: 'ROC, precision-recall, reliability and sparsification.',
+    description:
+      'ROC, precision-recall, reliability, sparsification, and what each threshold accepts.',
   })
   curves(@Root() evidence: Evidence, @Ctx() { caller }: Context): Promise<object> {
     return curvesOf(caller.registry, evidence);
@@ -56,6 +60,26 @@ export class Analysis {
     @Takes('first', () => Int, 'At most 1,000.', 10) first: number,
   ): Promise<object[]> {
     return confidentMistakes(caller.registry, evidence, first);
+  }
+
+  @Field(() => [PointSet], {
+    complexity: 10 * COSTLY.complexity,
+    description: 'The evaluated rows, then each OOD set but the built-in shifts.',
+  })
+  points(@Root() evidence: Evidence, @Ctx() { caller }: Context): Promise<object[]> {
+    return pointsOf(caller.registry, evidence);
+  }
+
+  @Field(() => [Point], { ...COSTLY, description: 'What was said of some of those points.' })
+  pointsAt(
+    @Root() evidence: Evidence,
+    @Ctx() { caller }: Context,
+    @Takes('positions', () => [Int], 'In their set, from 0. At most 1,000.') positions: number[],
+    @MayTake('ood', () => String, 'By default, they are among the evaluated rows.') ood?:
+      | string
+      | null,
+  ): Promise<object[]> {
+    return describePoints(caller.registry, evidence, ood ?? null, positions);
   }
 
   @Field(() => Abstention, {

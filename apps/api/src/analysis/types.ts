@@ -32,8 +32,32 @@ class Sparsification {
   @Has(() => [Float], 'When they go by their true errors.') oracle!: number[];
 }
 
+@ObjectType({ description: 'How much of an OOD set each threshold lets through.' })
+class OodAcceptance {
+  @Has(() => String, 'Of the set, or of a built-in shift.') name!: string;
+  @Has(() => [Float], 'The share of its rows, at each threshold.') accepted!: number[];
+}
+
+@ObjectType({
+  description:
+    'What a threshold on one score does, at each hundredth of the evaluated rows. It promises nothing of new rows.',
+})
+class Acceptance {
+  @Has(() => String, 'Rows at or below a threshold of it are accepted.') score!: string;
+  @Has(() => [Float], 'From the lowest.') thresholds!: number[];
+  @Has(
+    () => [Float],
+    'The share of the evaluated rows. It is more than the hundredth where scores tie.',
+  )
+  accepted!: number[];
+  @Has(() => [Float], 'The error rate, or the mean error, of those.') error!: number[];
+  @Has(() => [OodAcceptance], 'With the built-in shifts.') oodSets!: object[];
+}
+
 @ObjectType({ description: 'Curves that are drawn when asked for.' })
 export class AnalysedCurves {
+  @Has(() => [Acceptance], 'For the error score, then for the OOD score if that is another.')
+  acceptance!: object[];
   @Has(() => [DetectionCurve], 'One that has no positive or no negative rows is left out.')
   detection!: object[];
   @Has(() => [ReliabilityBin], 'Empty unless the version classifies.') reliability!: object[];

@@ -3,6 +3,7 @@ import {
   cellsOfRows,
   getDatasetVersion,
   listDatasets,
+  picturesOfRows,
   versionsOfDataset,
   type Page,
   type PageRequest,
@@ -87,6 +88,19 @@ export class DatasetVersionResolver {
     @Takes('format', () => TableFormat, 'How they are written.', 'csv') format: string,
   ): string {
     return `/datasets/${id}/rows.${format}`;
+  }
+
+  @FieldResolver(() => [String], {
+    ...COSTLY,
+    nullable: 'items',
+    description: 'The images with these ids, as PNG data URLs of up to 224 pixels a side.',
+  })
+  pictures(
+    @Root() version: Row.DatasetVersion,
+    @Ctx() { caller }: Context,
+    @Takes('ids', () => [String], 'At most 32.') ids: string[],
+  ): Promise<(string | null)[]> {
+    return picturesOfRows(caller.registry, version.id, ids);
   }
 
   @FieldResolver(() => [DatasetRow], { ...COSTLY, description: 'The rows with these ids.' })

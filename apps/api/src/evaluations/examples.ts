@@ -17,7 +17,7 @@ class ExplainedColumn {
 }
 
 @ObjectType({ description: "An image as one class's decoder rebuilds it." })
-class Reconstruction {
+export class Reconstruction {
   @Has(() => String, "The decoder's.") class!: string;
   @Has(() => String, 'A PNG data URL.') picture!: string;
 }

@@ -15,6 +15,7 @@ import { VerificationResolver } from '../audit/verification.ts';
 import { ComparisonResolver } from '../comparisons/resolvers.ts';
 import { DatasetAdd } from '../datasets/dataset-add.ts';
 import { DatasetResolver, DatasetVersionResolver } from '../datasets/resolvers.ts';
+import { UploadPreviewResolver } from '../datasets/upload-preview.ts';
 import { PredictionsReport } from '../evaluations/predictions-report.ts';
 import { EvaluationResolver } from '../evaluations/resolvers.ts';
 import { VersionEvaluate } from '../evaluations/version-evaluate.ts';
@@ -22,6 +23,7 @@ import { RunGroupResolver } from '../groups/resolvers.ts';
 import { RunGroupCancel } from '../groups/run-group-cancel.ts';
 import { RunGroupTrain } from '../groups/run-group-train.ts';
 import { MethodResolver } from '../methods/catalogue.ts';
+import { GlossaryResolver } from '../methods/glossary.ts';
 import { ModelImport } from '../models/model-import.ts';
 import { ModelTrain } from '../models/model-train.ts';
 import { NotesResolver } from '../models/notes.ts';
@@ -48,6 +50,7 @@ export const schema: GraphQLSchema = buildSchemaSync({
     DatasetResolver,
     DatasetVersionResolver,
     EvaluationResolver,
+    GlossaryResolver,
     InvitationResolver,
     LineageResolver,
     MemberResolver,
@@ -71,6 +74,7 @@ export const schema: GraphQLSchema = buildSchemaSync({
     RunResolver,
     ServingResolver,
     SignInLinkCreate,
+    UploadPreviewResolver,
     VerificationResolver,
     VersionEvaluate,
     VersionMetricsResolver,

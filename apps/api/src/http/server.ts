@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { ApiSettings } from '@credence/contracts';
 import type { Registry } from '@credence/registry';
 import express from 'express';
-import helmet, { crossOriginResourcePolicy, xContentTypeOptions } from 'helmet';
+import { crossOriginResourcePolicy, xContentTypeOptions } from 'helmet';
 
 import { createAuth } from '../access/auth.ts';
 import { graphqlRoutes } from '../graphql/routes.ts';
@@ -13,6 +13,7 @@ import { authenticate } from './authenticate.ts';
 import { sendErrors } from './errors.ts';
 import { explorer } from './explorer.ts';
 import { FILE_PATHS, fileRoutes } from './files.ts';
+import { dashboardHeaders, explorerHeaders } from './headers.ts';
 import { signInRoutes } from './sign-in.ts';
 
 /** The dashboard is a static export, so it needs no server of its own. */
@@ -33,18 +34,11 @@ export async function createServer(registry: Registry, settings: ApiSettings): P
     await graphqlRoutes(registry, { auth, inference }),
   );
 
-  // Next.js starts each page from inline scripts, and the explorer its editor from blobs.
-  const directives = {
-    scriptSrc: ["'self'", "'unsafe-inline'"],
-    workerSrc: ['blob:'],
-    upgradeInsecureRequests: null,
-  };
-  app.use(helmet({ contentSecurityPolicy: { directives }, strictTransportSecurity: false }));
-
+  app.get('/explorer', explorerHeaders, explorer);
+  app.use(dashboardHeaders(DASHBOARD));
   app.use(signInRoutes(registry, auth));
   app.use(FILE_PATHS, signedIn);
   app.use(fileRoutes());
-  app.get('/explorer', explorer);
   app.use(express.static(DASHBOARD));
   app.use(sendErrors(registry));
 

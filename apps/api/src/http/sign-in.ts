@@ -29,7 +29,10 @@ export function signInRoutes(registry: Registry, auth: Auth): Router {
   };
   return Router()
     .use('/auth', json({ limit: '10kb' }))
-    .get('/auth/methods', (_, response) => void response.json({ oidc: auth.hasOidc }))
+    .get('/auth/methods', async (request, response) => {
+      const signedIn = (await auth.userOfCookie(request.get('cookie') ?? '')) !== undefined;
+      response.set('cache-control', 'no-store').json({ oidc: auth.hasOidc, signedIn });
+    })
     .post('/auth/sign-in/email', limited)
     .get(['/auth/magic-link/verify', `/auth/callback/${OIDC}`], limited)
     .post(['/auth/sign-in/social', '/auth/sign-out'], handle)

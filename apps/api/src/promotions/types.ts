@@ -1,4 +1,4 @@
-import { PromotionStatus, withStanding, type Row } from '@credence/registry';
+import { PromotionStatus, whyNotApprove, withStanding, type Row } from '@credence/registry';
 import {
   Ctx,
   Float,
@@ -67,6 +67,14 @@ export class Promotion extends Authored {
     @Ctx() { loaders }: Context,
   ): Promise<Row.ModelVersion> | null {
     return loadIf(loaders.modelVersion, promotion.versionId);
+  }
+
+  @MayHave(() => String, 'Why you cannot approve it. Null if it awaits you.')
+  whyNotApprove(
+    @Root() promotion: Row.Promotion,
+    @Ctx() { caller }: Context,
+  ): Promise<string | null> {
+    return whyNotApprove(caller, promotion);
   }
 
   @Has(() => [Review], 'Oldest first.')

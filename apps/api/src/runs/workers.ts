@@ -8,6 +8,7 @@ import { Has } from '../graphql/fields.ts';
 class Worker {
   @Has(() => ID, 'New at each start.') id!: string;
   @Has(() => String, 'The name of its machine.') host!: string;
+  @Has(() => String, 'What it trains on.') device!: string;
   @Has(() => GraphQLISODateTime, 'When it last showed that it is alive.') seenAt!: Date;
 }
 

@@ -4,7 +4,7 @@ import { GraphQLScalarType } from 'graphql';
 import { GraphQLJSONObject } from 'graphql-scalars';
 import { ArgsType, Float, ID, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
 
-import { Interval } from '../evaluations/examples.ts';
+import { Interval, Reconstruction } from '../evaluations/examples.ts';
 import { Thresholds } from '../evaluations/types.ts';
 import { MODEL_REFERENCE } from '../graphql/common.ts';
 import { Has, MayHave } from '../graphql/fields.ts';
@@ -46,6 +46,11 @@ class Answer {
   @MayHave(() => NumbersByName, "With `explain`, for a row: each column's share of the blame.")
   explanation!: object | null;
   @MayHave(() => String, 'With `explain`, for an image: a PNG data URL.') heatMap!: string | null;
+  @MayHave(
+    () => [Reconstruction],
+    'With `explain`, if the method rebuilds images: by the most probable classes.',
+  )
+  reconstructions!: object[] | null;
 }
 
 @ObjectType({ description: 'The rates at which a version answers.' })

@@ -1,19 +1,22 @@
 'use client';
 
-import { InvitationAcceptDocument, ViewerDocument } from '@credence/client';
+import { InvitationAcceptDocument } from '@credence/client';
 import type { ReactNode } from 'react';
 
-import { client, modelsPath, postAuth, useHasOidc, useQuery } from '../shell/api.ts';
-import { Notice } from '../shell/notice.tsx';
-import { Entry, Form } from './form.tsx';
+import { pathIn } from '../shell/address.ts';
+import { client, postAuth } from '../shell/api.ts';
+import { useSignIn, useViewer } from '../shell/session.ts';
+import { Entry, Form, type Values } from '../ui/form.tsx';
+import { Notice } from '../ui/states.tsx';
 import { SingleSignOn } from './sign-in.tsx';
 
 const token = (): string => location.hash.slice(1);
 
-async function join({ name, password }: Record<string, string>): Promise<void> {
-  const { email, project } = await client.join({ token: token(), name, password });
+async function join({ text }: Values): Promise<void> {
+  const password = text('password')!;
+  const { email, project } = await client.join({ token: token(), name: text('name'), password });
   await postAuth('sign-in/email', { email, password });
-  location.assign(modelsPath(project));
+  location.assign(pathIn(project, ''));
 }
 
 async function accept(): Promise<void> {
@@ -22,16 +25,17 @@ async function accept(): Promise<void> {
 }
 
 export function JoinPage(): ReactNode {
-  const viewer = useQuery(ViewerDocument, {}).data?.viewer;
-  const hasOidc = useHasOidc();
+  const viewer = useViewer();
+  const hasOidc = useSignIn().data?.oidc;
   return (
     <Notice title="You are invited">
       {viewer && <Form action={`Accept as ${viewer.user.name}`} onSubmit={accept} />}
       {hasOidc && <SingleSignOn returnTo="/" />}
       {hasOidc === false && (
         <Form action="Make my account" onSubmit={join}>
-          <Entry label="Your name" name="name" autoComplete="name" maxLength={100} />
+          <Entry required label="Your name" name="name" autoComplete="name" maxLength={100} />
           <Entry
+            required
             label="A password of 12 characters or more"
             name="password"
             type="password"

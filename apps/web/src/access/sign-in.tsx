@@ -1,11 +1,11 @@
-'use client';
-
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { postAuth, useHasOidc } from '../shell/api.ts';
-import { Command, Notice } from '../shell/notice.tsx';
-import { Entry, Form } from './form.tsx';
+import { postAuth } from '../shell/api.ts';
+import { useSignIn } from '../shell/session.ts';
+import { Entry, Form } from '../ui/form.tsx';
+import { Code } from '../ui/layout.tsx';
+import { Notice, Problem } from '../ui/states.tsx';
 
 /** The server sends a code, and never words, so that no link can put its own on this page. */
 const REFUSALS = new Map([
@@ -30,21 +30,27 @@ export function SignIn(): ReactNode {
   const error = useSearchParams().get('error');
   return (
     <Notice title="Sign in">
-      {error && (
-        <p role="alert" className="font-medium text-ink">
-          {REFUSALS.get(error) ?? 'Signing in did not work. Try again.'}
-        </p>
-      )}
-      {useHasOidc() && <SingleSignOn returnTo={location.pathname + location.search} />}
+      {error && <Problem>{REFUSALS.get(error) ?? 'Signing in did not work. Try again.'}</Problem>}
+      {useSignIn().data?.oidc && <SingleSignOn returnTo={location.pathname + location.search} />}
       <Form
         action="Sign in"
-        onSubmit={(values) => postAuth('sign-in/email', values).then(() => location.reload())}
+        onSubmit={({ text }) =>
+          postAuth('sign-in/email', { email: text('email'), password: text('password') }).then(() =>
+            location.reload(),
+          )
+        }
       >
-        <Entry label="Email" name="email" type="email" autoComplete="username" />
-        <Entry label="Password" name="password" type="password" autoComplete="current-password" />
+        <Entry required label="Email" name="email" type="email" autoComplete="username" />
+        <Entry
+          required
+          label="Password"
+          name="password"
+          type="password"
+          autoComplete="current-password"
+        />
       </Form>
       <p>With no password, get a sign-in link that works once. In the Credence folder, run:</p>
-      <Command>npm run -s credence -- dashboard</Command>
+      <Code>npm run -s credence -- dashboard</Code>
     </Notice>
   );
 }

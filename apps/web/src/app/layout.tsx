@@ -3,7 +3,7 @@ import { GeistSans } from 'geist/font/sans';
 import type { Metadata } from 'next';
 import { Suspense, type ReactNode } from 'react';
 
-import { Header } from '../shell/header.tsx';
+import { Shell } from '../shell/shell.tsx';
 
 import './theme.css';
 
@@ -14,11 +14,10 @@ export const metadata: Metadata = {
 export default function Layout({ children }: { children: ReactNode }): ReactNode {
   return (
     <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`}>
-      <body className="bg-page text-ink antialiased">
+      <body className="bg-page text-sm wrap-break-word text-ink antialiased">
         {/* Pages read the URL's query, which a static export knows only in the browser. */}
         <Suspense>
-          <Header />
-          <main className="mx-auto max-w-6xl px-4 py-8">{children}</main>
+          <Shell>{children}</Shell>
         </Suspense>
       </body>
     </html>

@@ -1,1 +1,1 @@
-export { ModelsPage as default } from '../models/page.tsx';
+export { ModelsPage as default } from '../models/list-page.tsx';

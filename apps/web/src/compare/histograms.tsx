@@ -1,54 +1,57 @@
 import { rectY, ruleY } from '@observablehq/plot';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 
-import { Chart } from './chart.tsx';
-import { colourAt, Swatch, type Entry } from './versions.tsx';
-
-const FAMILIAR = '#8d8d96';
+import { Chart } from '../charts/chart.tsx';
+import { colourOf, GREY } from '../charts/colours.ts';
+import { Picker } from '../ui/form.tsx';
+import { Card } from '../ui/layout.tsx';
+import { VersionLink } from '../ui/links.tsx';
+import type { Entry } from './address.ts';
 
 /** A chart for each version, because scores of different versions share no scale. */
-export function Histograms({ ood, entries }: { ood: string; entries: Entry[] }): ReactNode {
+export function Histograms({ entries }: { entries: Entry[] }): ReactNode {
+  const [picked, pick] = useState('');
+  const sets = [
+    ...new Set(entries.flatMap(({ curves }) => curves.histograms.map(({ ood }) => ood))),
+  ];
+  if (sets.length === 0) return null;
+  const ood = sets.includes(picked) ? picked : sets[0]!;
   return (
-    <section className="card p-4">
-      <h2 className="font-semibold">Scores on {ood}</h2>
-      <p className="mb-4 text-sm text-muted">
-        Grey is the familiar rows, and colour is {ood}. The further right the colour lies, the
-        better.
-      </p>
-      <div className="grid grid-cols-[repeat(auto-fit,minmax(17rem,1fr))] gap-6">
-        {entries.map((entry, i) => (
-          <figure key={entry.version.reference} className="min-w-0">
-            <figcaption className="mb-1 text-sm">
-              <Swatch colour={colourAt(i)}>
-                {entry.version.reference} <span className="text-muted">{entry.version.method}</span>
-              </Swatch>
-            </figcaption>
-            <Histogram ood={ood} entry={entry} colour={colourAt(i)} />
-          </figure>
+    <Card
+      title="Scores, familiar and not"
+      hint={`Grey is the familiar rows, and colour is ${ood}. The further right the colour lies, the better.`}
+      actions={<Picker label="OOD set" of={sets} value={ood} onPick={pick} />}
+    >
+      <div className="grid grid-cols-[repeat(auto-fit,minmax(min(18rem,100%),1fr))] gap-6">
+        {entries.map((entry) => (
+          <Histogram key={entry.version.reference} ood={ood} entry={entry} />
         ))}
       </div>
-    </section>
+    </Card>
   );
 }
 
-function Histogram({
-  ood,
-  entry: { version, curves },
-  colour,
-}: {
-  ood: string;
-  entry: Entry;
-  colour: string;
-}): ReactNode {
+function Histogram({ ood, entry: { version, curves } }: { ood: string; entry: Entry }): ReactNode {
   const histogram = curves.histograms.find(
     (each) => each.ood === ood && each.score === version.manifest.oodScore,
   );
-  if (!histogram) return <p className="text-sm text-muted">Not evaluated on this set.</p>;
+  if (!histogram)
+    return (
+      <p className="text-muted">
+        <VersionLink to={version.reference} /> was not evaluated on this set.
+      </p>
+    );
   const { score, logarithmic, edges, inDistribution, outOfDistribution } = histogram;
+  const colour = colourOf(version.reference);
   const bins = { x1: edges.slice(0, -1), x2: edges.slice(1), fillOpacity: 0.6 };
   return (
     <Chart
       label={`${version.reference}: ${score} on familiar rows and on ${ood}`}
+      caption={<VersionLink to={version.reference} />}
+      legend={[
+        { label: 'familiar', colour: GREY },
+        { label: ood, colour },
+      ]}
       options={{
         height: 200,
         x: {
@@ -57,9 +60,9 @@ function Histogram({
           ticks: 4,
           tickFormat: logarithmic ? '~g' : undefined,
         },
-        y: { label: 'Share of rows', ticks: 4, tickFormat: '~%', grid: true },
+        y: { label: 'Share of rows', ticks: 4, tickFormat: '~%' },
         marks: [
-          rectY(inDistribution, { ...bins, y: inDistribution, fill: FAMILIAR }),
+          rectY(inDistribution, { ...bins, y: inDistribution, fill: GREY }),
           rectY(outOfDistribution, { ...bins, y: outOfDistribution, fill: colour }),
           ruleY([0]),
         ],

@@ -2,106 +2,231 @@ import {
   formatDifference,
   formatInterval,
   formatValue,
+  isShift,
   reasonsOf,
-  VERDICT_WORDS,
   type ComparisonTableFragment,
 } from '@credence/client';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 
-import { colourAt, Swatch } from './versions.tsx';
+import { Badge } from '../ui/badge.tsx';
+import { Check } from '../ui/form.tsx';
+import { Card } from '../ui/layout.tsx';
+import { VersionLink } from '../ui/links.tsx';
+import { saveCsv } from '../ui/save.ts';
+import { Frame } from '../ui/table.tsx';
+import { whichIsBetter } from '../ui/text.ts';
+import { referencesOf, type Overview } from './address.ts';
+import { VERDICTS } from './summary.tsx';
 
-const BETTER: Record<string, string> = {
-  higher: '↑ higher is better',
-  lower: '↓ lower is better',
-  target: 'should be near its target',
-};
+type Row = Overview['sections'][number]['rows'][number];
+type Difference =
+  ComparisonTableFragment['sections'][number]['rows'][number]['differences'][number];
+type DifferencesOf = (section: string, row: Row) => Difference[] | undefined;
 
-type Row = ComparisonTableFragment['sections'][number]['rows'][number];
+const MAIN = new Set([
+  'accuracy',
+  'auc',
+  'psnr',
+  'rmse',
+  'nll',
+  'ece',
+  'error_auroc',
+  'aurc',
+  'ause',
+  'uce',
+  'ood_auroc',
+  'ood_caught',
+  'coverage',
+  'interval_width',
+  'false_alarm_rate',
+  'accepted_error',
+]);
+
+function csvOf(
+  { sections, entries }: Overview,
+  differencesOf: DifferencesOf,
+): Parameters<typeof saveCsv>[0] {
+  const lines = sections.flatMap(({ title, rows }) =>
+    rows.flatMap((row) =>
+      row.cells.map(({ name, score, ood, value, low, high, reason }, i) => {
+        const gap = differencesOf(title, row)?.[i];
+        return [
+          entries[i]!.version.reference,
+          name,
+          score,
+          ood,
+          row.better,
+          value,
+          low,
+          high,
+          gap?.value,
+          gap?.low,
+          gap?.high,
+          gap?.adjustedP,
+          gap?.verdict?.toLowerCase(),
+          reason,
+        ];
+      }),
+    ),
+  );
+  return [
+    'version metric score ood better value low high difference difference_low difference_high adjusted_p verdict reason'.split(
+      ' ',
+    ),
+    ...lines,
+  ];
+}
 
 export function MetricTable({
-  entries,
-  sections,
-}: Pick<ComparisonTableFragment, 'entries' | 'sections'>): ReactNode {
+  overview,
+  differences,
+}: {
+  overview: Overview;
+  differences?: ComparisonTableFragment | undefined;
+}): ReactNode {
+  const [all, setAll] = useState(false);
+  const { entries, baseline, seedGroups } = overview;
+  const several = entries.length > 1;
+  const differencesOf: DifferencesOf = (section, { name }) =>
+    differences?.sections
+      .find(({ title }) => title === section)
+      ?.rows.find((row) => row.name === name)?.differences;
+  const sections = overview.sections
+    .map((section) => ({
+      ...section,
+      rows: section.rows.filter(({ name }) => all || MAIN.has(name)),
+    }))
+    .filter(({ rows }) => rows.length > 0);
   const reasons = reasonsOf(sections.flatMap(({ rows }) => rows.flatMap(({ cells }) => cells)));
   return (
-    <section className="card overflow-x-auto">
-      <table className="figures">
+    <Card
+      title="Metrics"
+      hint={`With 95% intervals${several ? ', and each difference from the baseline' : ''}.`}
+      actions={
+        <>
+          <Check label="Every metric" checked={all} onChange={() => setAll(!all)} />
+          <button
+            type="button"
+            className="button ml-2"
+            disabled={several && !differences}
+            onClick={() => saveCsv(csvOf(overview, differencesOf), 'metrics.csv')}
+          >
+            Save as CSV
+          </button>
+        </>
+      }
+    >
+      <Frame label="Metrics">
         <thead>
-          <tr>
-            <th className="text-base font-semibold sm:min-w-64">
-              Metrics{' '}
-              <span className="block text-xs font-normal text-muted">
-                with 95% intervals, and differences from the baseline
-              </span>
+          <tr className="align-bottom">
+            <th scope="col" className="left-0 bg-card font-normal text-muted sm:sticky sm:min-w-80">
+              Metric
             </th>
-            {entries.map(({ version }, i) => (
-              <th key={version.reference} scope="col" className="font-medium">
-                <Swatch colour={colourAt(i)}>{version.reference}</Swatch>
-                <span className="block text-xs font-normal text-muted">{version.method}</span>
+            {entries.map(({ version }) => (
+              <th key={version.reference} scope="col" className="font-medium whitespace-nowrap">
+                <VersionLink to={version.reference} />{' '}
+                {several && version.reference === baseline.version.reference && (
+                  <Badge>baseline</Badge>
+                )}
+                <span className="block text-xs font-normal text-muted">
+                  {version.selfReported ? 'self-reported' : version.method}
+                </span>
+              </th>
+            ))}
+            {seedGroups.map(({ versions }) => (
+              <th key={versions[0]!.reference} scope="col" className="min-w-36 font-medium">
+                Mean ± sd
+                <span className="block text-xs font-normal text-muted">
+                  {referencesOf(versions.map((version) => ({ version }))).join(', ')}
+                </span>
               </th>
             ))}
           </tr>
         </thead>
         {sections.map(({ title, rows }) => (
           <tbody key={title}>
-            <tr className="border-t border-line bg-page">
-              <th scope="rowgroup" className="font-semibold">
+            <tr className="bg-page">
+              <th scope="rowgroup" className="left-0 bg-page font-semibold sm:sticky">
                 {title}
               </th>
               {rows[0]!.cells.map(({ score }, i) => (
-                <td key={entries[i]!.version.reference} className="text-xs text-muted">
+                <td key={i} className="text-xs whitespace-nowrap text-muted">
                   {score && `by ${score}`}
                 </td>
               ))}
+              {seedGroups.length > 0 && <td aria-hidden colSpan={seedGroups.length} />}
             </tr>
             {rows.map((row) => (
-              <MetricRow key={row.name} row={row} reasons={reasons} />
+              <MetricRow
+                key={row.name}
+                row={row}
+                reasons={reasons}
+                differences={differencesOf(title, row)}
+              />
             ))}
           </tbody>
         ))}
-      </table>
+      </Frame>
       {reasons.length > 0 && (
-        <ol className="list-inside list-decimal border-t border-line p-4 text-xs text-muted">
+        <ol className="list-inside list-decimal text-xs text-muted">
           {reasons.map((reason) => (
             <li key={reason}>{reason}</li>
           ))}
         </ol>
       )}
-    </section>
+    </Card>
   );
 }
 
-function MetricRow({ row, reasons }: { row: Row; reasons: string[] }): ReactNode {
+function MetricRow({
+  row,
+  reasons,
+  differences,
+}: {
+  row: Row;
+  reasons: string[];
+  differences: Difference[] | undefined;
+}): ReactNode {
   return (
-    <tr className="border-t border-line">
-      <th scope="row" className="font-normal">
+    <tr className="align-top">
+      <th scope="row" className="left-0 min-w-36 bg-card font-normal sm:sticky">
         {row.title}{' '}
-        <span className="text-xs text-muted max-sm:block sm:ml-1">{BETTER[row.better]}</span>
-        <span className="block text-xs text-muted max-sm:hidden">{row.description}</span>
+        <span className="text-xs whitespace-nowrap text-muted sm:ml-1">
+          {whichIsBetter(row.better)}
+        </span>
+        {!isShift(row.name) && <span className="block text-xs text-muted">{row.description}</span>}
       </th>
       {row.cells.map((cell, i) => (
-        <td key={i} className="whitespace-nowrap" title={cell.reason ?? undefined}>
-          {formatValue(cell.value)}
-          <span className="block text-xs text-muted max-sm:whitespace-normal">
+        <td key={i} className="whitespace-nowrap">
+          {formatValue(cell.value)}{' '}
+          <span className="text-xs text-muted max-sm:block" title={cell.reason ?? undefined}>
             {cell.reason === null
               ? formatInterval(cell)
               : `note ${reasons.indexOf(cell.reason) + 1}`}
           </span>
-          {row.differences[i] && <Difference of={row.differences[i]} />}
+          <Gap of={differences?.[i]} />
+        </td>
+      ))}
+      {row.spreads.map(({ mean, sd }, i) => (
+        <td key={i} className="whitespace-nowrap">
+          {formatValue(mean)} ± {formatValue(sd)}
         </td>
       ))}
     </tr>
   );
 }
 
-function Difference({ of }: { of: NonNullable<Row['differences'][number]> }): ReactNode {
-  if (of.value === null) return null;
-  const decided = of.verdict === 'BETTER' || of.verdict === 'WORSE';
+function Gap({ of }: { of: Difference | undefined }): ReactNode {
+  if (!of || of.value === null) return null;
+  const decided = (of.verdict === 'BETTER' || of.verdict === 'WORSE') && VERDICTS[of.verdict];
   return (
-    <span
-      className={`block text-xs max-sm:whitespace-normal ${decided ? 'font-semibold' : 'text-muted'}`}
-    >
-      {formatDifference(of)} {decided && VERDICT_WORDS[of.verdict!]}
+    <span className="block text-xs text-muted">
+      {formatDifference(of)}{' '}
+      {decided && (
+        <Badge tone={decided.tone}>
+          {decided.mark} {decided.word}
+        </Badge>
+      )}
     </span>
   );
 }

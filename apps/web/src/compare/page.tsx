@@ -1,57 +1,112 @@
 'use client';
 
-import { ComparisonWithCurvesDocument, rowNoun } from '@credence/client';
-import { useSearchParams } from 'next/navigation';
+import {
+  ComparedCurvesDocument,
+  DifferencesDocument,
+  OverviewDocument,
+  rowNoun,
+} from '@credence/client';
 import type { ReactNode } from 'react';
 
-import { useProject, useQuery } from '../shell/api.ts';
-import { Notice } from '../shell/notice.tsx';
-import { Pending } from '../shell/states.tsx';
-import { Depths } from './depths.tsx';
-import { Examples } from './examples.tsx';
+import { useAddress } from '../shell/address.ts';
+import { useQuery } from '../shell/api.ts';
+import { Card, Columns, Heading } from '../ui/layout.tsx';
+import { DatasetLink } from '../ui/links.tsx';
+import { Loaded, Warnings } from '../ui/states.tsx';
+import { count } from '../ui/text.ts';
+import { referencesOf, useRows, type Compared, type Overview } from './address.ts';
+import { Calibration, Detection, RiskCoverage } from './curves.tsx';
+import { Disagreements } from './disagreements.tsx';
 import { Histograms } from './histograms.tsx';
 import { MetricTable } from './metric-table.tsx';
-import { RiskCoverage } from './risk-coverage.tsx';
-import { Verdicts } from './verdicts.tsx';
+import { EvaluateMissing } from './missing.tsx';
+import { OodMatrix } from './ood-matrix.tsx';
+import { Options } from './options.tsx';
+import { Pickers } from './pickers.tsx';
+import { Summary } from './summary.tsx';
+import { Threshold } from './threshold.tsx';
 
 export function ComparePage(): ReactNode {
-  const query = useSearchParams();
-  const versions = query.getAll('v');
-  const { data, error } = useQuery(ComparisonWithCurvesDocument, {
-    project: useProject(),
-    versions,
-    baseline: query.get('baseline'),
-    dataset: query.get('dataset'),
-    split: (['test', 'all'] as const).find((split) => split === query.get('split')),
-  });
-  if (versions.length === 0)
-    return <Notice title="Nothing to compare">Tick some versions on the Models page.</Notice>;
-  if (!data) return <Pending error={error} />;
-
-  const { dataset, task, split, rows, warnings, entries, sections } = data.comparison;
+  const { query } = useAddress();
+  const compared = { ...useRows(), versions: query.getAll('v'), baseline: query.get('baseline') };
+  const { versions } = compared;
+  const overview = useQuery(OverviewDocument, versions.length > 0 ? compared : null);
+  const found = overview.data?.comparison;
+  const names = found ? referencesOf(found.entries) : versions;
+  const ood = query.getAll('ood');
+  const lacking =
+    ood.some((name) => !found?.sections.some((section) => section.ood === name)) ||
+    found?.sections.some(
+      (section) =>
+        section.ood &&
+        section.rows[0]!.cells.some(({ reason }) => reason?.startsWith('Not evaluated')),
+    );
   return (
-    <div className="space-y-6">
-      <div>
-        <h1 className="text-2xl font-semibold tracking-tight break-words">
-          {entries.map(({ version }) => version.reference).join(' vs ')}
-        </h1>
-        <p className="mt-1 text-sm text-muted">
-          On {rows.toLocaleString('en-US')}{' '}
-          {split === 'test' ? `test ${rowNoun(task)}s` : `${rowNoun(task)}s, from every split,`} of{' '}
-          {dataset?.reference ?? 'the reported predictions'}
-        </p>
-      </div>
-      {warnings.map((warning) => (
-        <p key={warning} role="alert" className="card border-l-4 border-l-amber-500 p-4 text-sm">
-          {warning}
-        </p>
-      ))}
-      <Verdicts comparison={data.comparison} />
-      <Examples entries={entries} />
-      <Depths entries={entries} />
-      <RiskCoverage entries={entries} task={task} />
-      {sections.map(({ ood }) => ood && <Histograms key={ood} ood={ood} entries={entries} />)}
-      <MetricTable entries={entries} sections={sections} />
-    </div>
+    <>
+      <Heading
+        title={names.length > 3 ? `${names.length} versions` : names.join(' vs ') || 'Compare'}
+        hint={
+          found ? (
+            <Rows of={found} />
+          ) : (
+            versions.length === 0 &&
+            'Add two or more versions, to see which is better on the same rows.'
+          )
+        }
+      />
+      <Pickers versions={names} overview={found} />
+      {versions.length > 0 && (
+        <Loaded of={overview}>{({ comparison }) => <Warnings of={comparison.warnings} />}</Loaded>
+      )}
+      {(overview.error?.code === 'BAD_INPUT' || (found && lacking)) && (
+        <EvaluateMissing compared={compared} ood={ood} />
+      )}
+      {found && <Results compared={compared} overview={found} />}
+    </>
+  );
+}
+
+export function Rows({ of: { rows, split, task, dataset } }: { of: Overview }): ReactNode {
+  return (
+    <>
+      On {count(rows)}{' '}
+      {split === 'test' ? `test ${rowNoun(task)}s` : `${rowNoun(task)}s, from every split,`} of{' '}
+      {dataset ? <DatasetLink to={dataset.reference} /> : 'the reported predictions'}
+    </>
+  );
+}
+
+/** What is stored shows at once. What the server must work out from the rows follows. */
+function Results({ compared, overview }: { compared: Compared; overview: Overview }): ReactNode {
+  const several = overview.entries.length > 1;
+  const differences = useQuery(DifferencesDocument, several ? compared : null);
+  const curves = useQuery(ComparedCurvesDocument, compared);
+  return (
+    <>
+      {several && (
+        <Card
+          title="In plain words"
+          hint="A difference counts only if it is larger than chance would give, allowing for how many metrics are tested."
+        >
+          <Loaded
+            of={differences}
+            waiting="Resampling the rows, to tell real differences from chance…"
+          >
+            {({ comparison }) => <Summary of={comparison} />}
+          </Loaded>
+        </Card>
+      )}
+      <MetricTable overview={overview} differences={differences.data?.comparison} />
+      <OodMatrix of={overview} />
+      <Columns>
+        <RiskCoverage of={overview} />
+        <Calibration curves={curves} task={overview.task} />
+      </Columns>
+      <Threshold curves={curves} task={overview.task} />
+      <Detection curves={curves} />
+      <Histograms entries={overview.entries} />
+      {several && <Options of={overview} />}
+      {several && <Disagreements overview={overview} />}
+    </>
   );
 }

@@ -1,11 +1,23 @@
-'use client';
-
-import { ViewerDocument } from '@credence/client';
-import Link from 'next/link';
-import { useRouter } from 'next/navigation';
+import { ReviewListDocument } from '@credence/client';
+import { usePathname, useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { modelsPath, postAuth, useProject, useQuery } from './api.ts';
+import { Badge } from '../ui/badge.tsx';
+import { To } from '../ui/links.tsx';
+import { pathIn, useAddress } from './address.ts';
+import { postAuth, useQuery } from './api.ts';
+import { useMay, useViewer } from './session.ts';
+
+/** Each with the pages that belong to it. The first is its own. */
+const SECTIONS = {
+  Models: ['', 'model', 'version'],
+  Compare: ['compare'],
+  Datasets: ['datasets', 'dataset'],
+  Runs: ['runs', 'run', 'train', 'import'],
+  Reviews: ['reviews', 'review', 'policy'],
+  Audit: ['audit'],
+  Settings: ['settings'],
+};
 
 async function signOut(): Promise<void> {
   await postAuth('sign-out', {});
@@ -13,38 +25,66 @@ async function signOut(): Promise<void> {
 }
 
 export function Header(): ReactNode {
-  const project = useProject();
-  const router = useRouter();
-  const viewer = useQuery(ViewerDocument, {}).data?.viewer;
+  const { project } = useAddress();
+  const [router, viewer, reviews] = [useRouter(), useViewer(), useMay('review')];
+  const here = usePathname().replaceAll('/', '');
+  const pending = useQuery(
+    ReviewListDocument,
+    reviews ? { project, filter: { status: 'PENDING' }, first: 100 } : null,
+  );
+  const awaiting =
+    pending.data?.page.nodes.filter(({ whyNotApprove }) => whyNotApprove === null).length ?? 0;
   return (
     <header className="border-b border-line bg-card">
-      <nav className="mx-auto flex h-14 max-w-6xl items-center gap-5 px-4 text-sm">
-        <span className="text-base font-semibold tracking-tight">Credence</span>
-        <Link href={modelsPath(project)} className="mr-auto text-muted hover:text-ink">
-          Models
-        </Link>
-        {viewer && viewer.memberships.length > 1 && (
-          <select
-            aria-label="Project"
-            className="card min-w-0 px-2 py-1"
-            value={project}
-            onChange={({ target }) => router.push(modelsPath(target.value))}
-          >
-            {viewer.memberships.map(({ project: { name } }) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        )}
+      <div className="mx-auto flex max-w-7xl flex-wrap items-center gap-x-6 px-4">
+        <span className="flex h-13 items-center gap-2 text-base font-semibold tracking-tight">
+          <img src="/icon.svg" alt="" className="size-5" /> Credence
+        </span>
         {viewer && (
-          <button
-            type="button"
-            className="cursor-pointer whitespace-nowrap text-muted hover:text-ink"
-            onClick={() => void signOut()}
-          >
-            Sign out
-          </button>
+          <>
+            <nav
+              aria-label="Sections"
+              className="flex flex-wrap gap-x-4 max-md:order-last max-md:w-full md:gap-x-5"
+            >
+              {Object.entries(SECTIONS)
+                .filter(([title]) => reviews || title !== 'Audit')
+                .map(([title, pages]) => (
+                  <To
+                    key={title}
+                    page={pages[0]!}
+                    aria-current={pages.includes(here) ? 'page' : undefined}
+                    className="flex h-10 items-center gap-1.5 border-b-2 border-transparent text-muted hover:text-ink aria-[current]:border-ink aria-[current]:text-ink md:h-13"
+                  >
+                    {title}
+                    {title === 'Reviews' && awaiting > 0 && <Badge tone="warn">{awaiting}</Badge>}
+                  </To>
+                ))}
+            </nav>
+            <div className="ml-auto flex min-w-0 items-center gap-4 text-muted">
+              {viewer.memberships.length > 1 && (
+                <select
+                  aria-label="Project"
+                  className="control w-28"
+                  value={project}
+                  onChange={({ target }) => router.push(pathIn(target.value, ''))}
+                >
+                  {viewer.memberships.map(({ project: { name } }) => (
+                    <option key={name}>{name}</option>
+                  ))}
+                </select>
+              )}
+              <span className="max-w-40 truncate max-lg:hidden">{viewer.user.name}</span>
+              <button
+                type="button"
+                className="whitespace-nowrap hover:text-ink"
+                onClick={() => void signOut()}
+              >
+                Sign out
+              </button>
+            </div>
+          </>
         )}
-      </nav>
+      </div>
     </header>
   );
 }

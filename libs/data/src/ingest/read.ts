@@ -13,8 +13,31 @@ export interface Plan {
   source?: Source;
 }
 
+/** Opens a user's file for `use`, and turns what DuckDB finds wrong with it into a message for them. */
+export async function withSource<Result>(
+  intake: Intake,
+  file: string,
+  open: typeof openSource,
+  use: (source: Source) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await use(await open(intake, file));
+  } catch (error) {
+    if (error instanceof CredenceError) throw error;
+    const message = messageOf(error);
+    if (!intake.tidyLines && needsTidyLines(message))
+      return withSource({ ...intake, tidyLines: true }, file, open, use);
+    // Any other fault is ours or the machine's, and the run is tried again.
+    const inFile =
+      /^(Invalid Input|Conversion|Not implemented) Error|TProtocolException|not valid for encoding/.test(
+        message,
+      );
+    throw explainDelimited(message) ?? (inFile ? unreadable('a table', message) : error);
+  }
+}
+
 /** Types a user's file into Parquet at `target`, or says what is wrong with it. */
-export async function readTable<Planned extends Plan>(
+export function readTable<Planned extends Plan>(
   intake: Intake,
   file: string,
   target: string,
@@ -23,8 +46,7 @@ export async function readTable<Planned extends Plan>(
 ): Promise<Planned & { source: Source; table: Converted }> {
   const { db, report } = intake;
   report({ stage: 'reading' });
-  try {
-    const opened = await open(intake, file);
+  return withSource(intake, file, open, async (opened) => {
     const planned = plan(opened);
     const source = planned.source ?? opened;
     using _progress = setInterval(
@@ -36,16 +58,5 @@ export async function readTable<Planned extends Plan>(
       500,
     );
     return { ...planned, source, table: await convert(db, source, planned.decided, target) };
-  } catch (error) {
-    if (error instanceof CredenceError) throw error;
-    const message = messageOf(error);
-    if (!intake.tidyLines && needsTidyLines(message))
-      return readTable({ ...intake, tidyLines: true }, file, target, plan, open);
-    // Any other fault is ours or the machine's, and the run is tried again.
-    const inFile =
-      /^(Invalid Input|Conversion|Not implemented) Error|TProtocolException|not valid for encoding/.test(
-        message,
-      );
-    throw explainDelimited(message) ?? (inFile ? unreadable('a table', message) : error);
-  }
+  });
 }

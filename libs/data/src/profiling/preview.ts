@@ -3,7 +3,8 @@ import { open } from 'node:fs/promises';
 import type { Profile } from '@credence/contracts';
 
 import { columnsUpTo, stored, type Database } from '../database.ts';
-import { sharpOf, type Pixels } from '../sources/images/pixels.ts';
+import { pixelsUrl } from '../pictures.ts';
+import type { Pixels } from '../sources/images/pixels.ts';
 import type { Converted } from '../typing/convert.ts';
 import { brief } from './statistics.ts';
 
@@ -46,12 +47,7 @@ export async function preview(
     `SELECT max(width) AS width, max(height) AS height, max(channels) AS channels FROM ${stored(path)}`,
   );
   const thumbnails: string[] = [];
-  for (const placement of chosen) {
-    const png = await sharpOf(await readPixels(images.pixels, placement))
-      .resize(THUMBNAIL_SIDE, THUMBNAIL_SIDE, { fit: 'inside', withoutEnlargement: true })
-      .png()
-      .toBuffer();
-    thumbnails.push(`data:image/png;base64,${png.toString('base64')}`);
-  }
+  for (const placement of chosen)
+    thumbnails.push(await pixelsUrl(await readPixels(images.pixels, placement), THUMBNAIL_SIDE));
   return { sampleRows, images: { ...largest!, scale: images.scale, thumbnails } };
 }

@@ -33,6 +33,8 @@ export interface Answers {
   /** If one was: the shares, [rows, columns], or a picture for each image. */
   shares?: Float32Array | undefined;
   heatMaps?: string[] | undefined;
+  /** For an image: how its likeliest classes rebuild it, if the method does that. */
+  rebuild?: ((row: number) => Promise<Answer['reconstructions']>) | undefined;
   /** Why a row has no answer. Its values mean nothing. */
   faults: Map<number, string>;
 }

@@ -1,8 +1,8 @@
-import { verdict } from '@credence/contracts';
+import { asText, verdict } from '@credence/contracts';
 
 import type { ColumnValues } from '../cells.ts';
 import { identifier, literal } from '../database.ts';
-import { asText, asTextSql } from '../export.ts';
+import { asTextSql } from '../export.ts';
 import type { Piece } from '../parts.ts';
 import { namedColumns } from '../predictions.ts';
 import type { Answers } from './answers.ts';

@@ -34,6 +34,8 @@ export interface Intake {
   tidyLines: boolean;
   /** Whether images are only to be scored, so that their folders and tables mean nothing. */
   unlabelled?: boolean;
+  /** For a preview: how many images to decode, from across all of them. */
+  mostImages?: number;
 }
 
 export const SPLIT_COLUMN = 'split';

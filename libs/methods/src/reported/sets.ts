@@ -1,4 +1,5 @@
 import {
+  asText,
   badInput,
   checkName,
   isShift,
@@ -14,7 +15,7 @@ import {
   type StoredTable,
 } from '@credence/contracts';
 import type { Reported } from '@credence/data/reported';
-import { asText, cellsAt, readRows, type ColumnValues, type Database } from '@credence/data/tables';
+import { cellsAt, readRows, type ColumnValues, type Database } from '@credence/data/tables';
 
 /** Some rows of a reported file, and what is known to be true of them. */
 export interface Chosen {

@@ -1,5 +1,11 @@
 import type { Executor } from '@credence/compute';
-import { badInput, refusalOf, type Answered, type Questions } from '@credence/contracts';
+import {
+  badInput,
+  refusalOf,
+  type Answer,
+  type Answered,
+  type Questions,
+} from '@credence/contracts';
 import { answerAt, joinInputs, readQuestion, type Inputs } from '@credence/data/scoring';
 import { mapScores, NO_TRAFFIC, tallyOf } from '@credence/metrics';
 
@@ -52,5 +58,8 @@ export async function answerQuestions(
     answered.push(...rows);
     return rows.map((row) => answerAt(answers!, row));
   });
+  if (answers?.heatMaps)
+    for (const [i, answer] of results.filter(Array.isArray).flat().entries())
+      (answer as Answer).reconstructions = await answers.rebuild?.(answered[i]!);
   return { results, standing, tally: answers ? tallyOf(answers, answered) : NO_TRAFFIC };
 }

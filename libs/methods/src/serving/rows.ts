@@ -18,6 +18,7 @@ import {
 
 import type { Bundle } from '../bundle.ts';
 import { byPart, createExplainer, isOwnExplanation } from '../explanations/explain.ts';
+import { createRebuilder, reconstructionsOf } from '../explanations/reconstructions.ts';
 import {
   answers,
   decodeClasses,
@@ -50,6 +51,7 @@ export function rowSpeaker(executor: Executor, bundle: Bundle): Speaker {
       ...(own && { blame: prediction.explanations![name]!() }),
     };
   });
+  const rebuilder = createRebuilder(compile);
   let explainer: Runner<Float32Array> | undefined;
 
   return {
@@ -65,9 +67,24 @@ export function rowSpeaker(executor: Executor, bundle: Bundle): Speaker {
       const slow = (): Float32Array =>
         (explainer ??= createExplainer(compile, bundle, name!)).run(x);
       const blame = explain && name ? byPart(parts, results.blame?.values ?? slow()) : undefined;
+      const decoded = decode(manifest, results, operation);
       return {
         rows,
-        ...decode(manifest, results, operation),
+        ...decoded,
+        async rebuild(row) {
+          const { said } = decoded;
+          if (!image || said.task !== 'classification') return undefined;
+          const { rebuilt } = rebuilder.run(sliceRows(x, row, row + 1));
+          const { length } = said.classes;
+          return (
+            rebuilt &&
+            reconstructionsOf(
+              bundle,
+              rebuilt.values,
+              said.probabilities.subarray(row * length, (row + 1) * length),
+            )
+          );
+        },
         columns,
         blameOf: (row) =>
           blamer.driversOf(
@@ -89,6 +106,7 @@ export function rowSpeaker(executor: Executor, bundle: Bundle): Speaker {
     },
     [Symbol.dispose]() {
       runner[Symbol.dispose]();
+      rebuilder[Symbol.dispose]();
       explainer?.[Symbol.dispose]();
     },
   };

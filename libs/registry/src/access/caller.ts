@@ -15,6 +15,8 @@ const RIGHTS: Record<Role, Right[]> = {
 export const rolesWith = (right: Right): Role[] =>
   (Object.keys(RIGHTS) as Role[]).filter((role) => RIGHTS[role].includes(right));
 
+export const rightsOf = (role: Role): Right[] => RIGHTS[role];
+
 export const lesserRole = (a: Role, b: Role): Role => (RIGHTS[a].length < RIGHTS[b].length ? a : b);
 
 /** A signed-in user. Every function that acts for one starts by calling `authorize`. */

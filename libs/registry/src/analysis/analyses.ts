@@ -9,6 +9,7 @@ import type { Registry } from '../registry.ts';
 import { sourceOf, tableSourceOf, type Source } from './analysts.ts';
 import type { GroupedSource, GroupResult, NamedClassResult } from './breakdowns.ts';
 import type { AnalysedCurves } from './curves.ts';
+import type { Point, PointSet } from './points.ts';
 import type { Disagreements, Sample } from './samples.ts';
 
 // What follows from stored predictions when it is asked for. The caller has already been given the evidence.
@@ -35,7 +36,39 @@ export async function curvesOf(
   );
   const all = each.flatMap(({ detection }) => detection);
   const detection = new Map(all.map((curve) => [JSON.stringify([curve.class, curve.ood]), curve]));
-  return { ...each.at(-1)!, detection: [...detection.values()] };
+  const acceptance = each.at(-1)!.acceptance.map((last, i) => {
+    const sets = each.flatMap((drawn) => drawn.acceptance[i]!.oodSets);
+    return { ...last, oodSets: [...new Map(sets.map((set) => [set.name, set])).values()] };
+  });
+  return { ...each.at(-1)!, acceptance, detection: [...detection.values()] };
+}
+
+/** Too large to keep, so they are read each time. */
+export async function pointsOf({ analysts }: Registry, evidence: Evidence): Promise<PointSet[]> {
+  const each = await Promise.all(
+    distinctFiles(evidence).map((evaluation) =>
+      analysts.runAfresh('points', sourceOf(evidence.manifest, evaluation)),
+    ),
+  );
+  return [...new Map(each.flat().map((set) => [set.ood, set])).values()];
+}
+
+export async function describePoints(
+  { analysts }: Registry,
+  evidence: Evidence,
+  ood: string | null,
+  positions: number[],
+): Promise<Point[]> {
+  checkPageSize(positions.length);
+  for (const evaluation of distinctFiles(evidence).toReversed()) {
+    const found = await analysts.run('pointsAt', {
+      ...sourceOf(evidence.manifest, evaluation),
+      ood,
+      positions,
+    });
+    if (found.length > 0) return found;
+  }
+  return [];
 }
 
 export const classResults = (

@@ -6,6 +6,7 @@ import { CredenceError, type ErrorCode } from '@credence/contracts';
 import { classes, effects, groups } from './breakdowns.ts';
 import { curves } from './curves.ts';
 import { draws } from './draws.ts';
+import { points, pointsAt } from './points.ts';
 import { disagreements, mistakes } from './samples.ts';
 import type * as tables from './tables.ts';
 
@@ -20,6 +21,10 @@ const TASKS = {
   effects,
   groups,
   mistakes,
+  points,
+  pointsAt,
+  placements: async (...args: Parameters<typeof tables.placements>) =>
+    (await import('./tables.ts')).placements(...args),
   cells: async (...args: Parameters<typeof tables.cells>) =>
     (await import('./tables.ts')).cells(...args),
   exportRows: async (...args: Parameters<typeof tables.exportRows>) =>

@@ -1,11 +1,14 @@
 import { isShift } from '@credence/contracts';
 import {
+  acceptanceOf,
   columnOf,
   detectionCurve,
   lossesOf,
   oodCurve,
   reliabilityOf,
+  sharesAccepted,
   sparsificationOf,
+  type Acceptance,
   type DetectionCurve,
   type ReliabilityBin,
   type Sparsification,
@@ -22,7 +25,13 @@ export interface NamedCurve extends DetectionCurve {
   score: string | null;
 }
 
+export interface NamedAcceptance extends Acceptance {
+  score: string;
+  oodSets: { name: string; accepted: number[] }[];
+}
+
 export interface AnalysedCurves {
+  acceptance: NamedAcceptance[];
   detection: NamedCurve[];
   reliability: ReliabilityBin[];
   sparsification: Sparsification;
@@ -51,6 +60,14 @@ export async function curves(folder: string, source: Source): Promise<AnalysedCu
     add(oodCurve(inside!, outside!), { ood: set.ood, score: oodScore });
   }
   return {
+    acceptance: [...new Set([errorScore, oodScore])].map((score) => {
+      const own = acceptanceOf(outcomes.scores[score]!, losses);
+      const oodSets = unfamiliar.map((set) => ({
+        name: set.ood!,
+        accepted: sharesAccepted(judgedOf(set, source).scores[score]!, own.thresholds),
+      }));
+      return { ...own, score, oodSets };
+    }),
     detection,
     reliability: outcomes.task === 'classification' ? reliabilityOf(outcomes) : [],
     sparsification: sparsificationOf(doubt, Float64Array.from(losses)),

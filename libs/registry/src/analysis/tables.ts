@@ -6,9 +6,11 @@ import {
   exportTable,
   openDatabase,
   readCells,
+  readPlacements,
   readRows,
   spelledAlike,
   textAt,
+  type Database,
   type ExportFormat,
 } from '@credence/data/tables';
 
@@ -38,6 +40,16 @@ export async function valuesOf(
   return spelledAlike(ids.map((id) => textAt(columns[0]!, places.get(id)!)));
 }
 
+async function positionsOf(
+  db: Database,
+  table: StoredTable,
+  ids: string[],
+): Promise<(number | undefined)[]> {
+  const { keys, positions } = await readRows(db, table, [], SPLITS);
+  const places = new Map(keys().map((key, row) => [key, positions[row]!]));
+  return ids.map((id) => places.get(id));
+}
+
 /** All the cells of each such row, in the order of the dataset's columns. */
 export async function cells(
   folder: string,
@@ -45,13 +57,17 @@ export async function cells(
 ): Promise<((string | null)[] | null)[]> {
   using db = await openDatabase();
   const stored = placed(folder, table);
-  const { keys, positions } = await readRows(db, stored, [], SPLITS);
-  const places = new Map(keys().map((key, row) => [key, positions[row]!]));
-  return await readCells(
-    db,
-    stored,
-    ids.map((id) => places.get(id)),
-  );
+  return await readCells(db, stored, await positionsOf(db, stored, ids));
+}
+
+/** Where each such row's image is among the dataset's pixels. */
+export async function placements(
+  folder: string,
+  { table, ids }: TableSource & { ids: string[] },
+): ReturnType<typeof readPlacements> {
+  using db = await openDatabase();
+  const stored = placed(folder, table);
+  return await readPlacements(db, stored, await positionsOf(db, stored, ids));
 }
 
 export async function exportRows(

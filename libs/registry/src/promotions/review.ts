@@ -1,8 +1,16 @@
 import { conflict, forbidden, optionalText, type CredenceError } from '@credence/contracts';
 
-import { areSamePerson, authorize, makerOf, type Caller, type Maker } from '../access/caller.ts';
+import {
+  areSamePerson,
+  authorize,
+  hasRight,
+  makerOf,
+  type Caller,
+  type Maker,
+} from '../access/caller.ts';
 import { changeAs, type Change } from '../audit/change.ts';
 import type { Promotion } from '../generated/client.ts';
+import type { Transaction } from '../storage/database.ts';
 import { applyJudgement, close, judged, recheckPending } from './judgement.ts';
 import { approvalsOf, completeIfReady, getPromotion, type PromotionAddress } from './promotions.ts';
 
@@ -13,13 +21,45 @@ export interface ReviewRequest extends PromotionAddress {
 const ended = ({ number, status }: Promotion): CredenceError =>
   conflict(`Promotion ${number} is ${status.toLowerCase()}, and no longer awaits a decision.`);
 
-function checkIndependent(reviewer: Maker, other: Maker, deed: string): void {
-  if (!areSamePerson(reviewer, other)) return;
-  const how =
-    reviewer.createdById === other.createdById
+/** Why the caller is too close to a promotion to approve it, if they are. */
+async function conflictOfInterest(
+  caller: Caller,
+  promotion: Promotion,
+): Promise<string | undefined> {
+  const reviewer = makerOf(caller);
+  const author = await caller.registry.db.run.findFirstOrThrow({
+    where: { madeVersion: { id: promotion.versionId! } },
+  });
+  const deeds: [Maker, string][] = [
+    [author, `made ${promotion.reference}`],
+    [promotion, 'asked for this promotion'],
+  ];
+  const [other, deed] = deeds.find(([each]) => areSamePerson(reviewer, each)) ?? [];
+  const who =
+    reviewer.createdById === other?.createdById
       ? 'You'
       : 'You, or a key that counts as the same person,';
-  throw forbidden(`${how} ${deed}, so someone else must approve it.`);
+  return deed && `${who} ${deed}, so someone else must approve it.`;
+}
+
+const APPROVED = 'You have already approved it.';
+
+const hasApproved = async (
+  tx: Transaction,
+  caller: Caller,
+  promotion: Promotion,
+): Promise<boolean> =>
+  (await approvalsOf(tx, promotion)).some((each) => areSamePerson(each, makerOf(caller)));
+
+/** Null if a promotion, which the caller has already been given, awaits their approval. */
+export async function whyNotApprove(caller: Caller, promotion: Promotion): Promise<string | null> {
+  if (promotion.status !== 'PENDING') return ended(promotion).message;
+  if (!hasRight(caller, promotion.projectId, 'review'))
+    return 'Only a reviewer or an admin can approve it.';
+  return (
+    (await conflictOfInterest(caller, promotion)) ??
+    ((await hasApproved(caller.registry.db, caller, promotion)) ? APPROVED : null)
+  );
 }
 
 /** @param request Its `revision` is the one that the reviewer saw. By default, the one at the start of this call. */
@@ -36,16 +76,14 @@ export async function approvePromotion(
       'The policy or the holder has changed since you looked. Read the new results first.',
     );
   const reviewer = makerOf(caller);
-  const author = await caller.registry.db.run.findUniqueOrThrow({ where: { id: version!.runId } });
-  checkIndependent(reviewer, author, `made ${seen.reference}`);
-  checkIndependent(reviewer, seen, 'asked for this promotion');
+  const interest = await conflictOfInterest(caller, seen);
+  if (interest) throw forbidden(interest);
 
   const promotion = await judged(caller, version!, seen.alias, async (it, judgement) => {
     const current = await applyJudgement(it, seen.id, judgement);
     if (current.status === 'REJECTED') throw ended(current);
     if (current.status !== 'PENDING') return current;
-    if ((await approvalsOf(it.tx, current)).some((each) => areSamePerson(each, reviewer)))
-      throw conflict('You have already approved it.');
+    if (await hasApproved(it.tx, caller, current)) throw conflict(APPROVED);
     await it.tx.review.create({
       data: { promotionId: seen.id, revision, approves: true, comment, ...reviewer },
     });

@@ -9,13 +9,16 @@ import { silentSince } from '../runs/queue.ts';
 const INTERVAL_MS = 2000;
 
 /** Lists this process as a worker until disposed of. */
-export async function announceWorker({ db, report }: Registry): Promise<AsyncDisposable> {
+export async function announceWorker(
+  { db, report }: Registry,
+  device: string,
+): Promise<AsyncDisposable> {
   const id = randomUUID();
   const touch = async (): Promise<void> => {
     const seenAt = new Date();
     await db.worker.upsert({
       where: { id },
-      create: { id, host: hostname(), seenAt },
+      create: { id, host: hostname(), device, seenAt },
       update: { seenAt },
     });
   };

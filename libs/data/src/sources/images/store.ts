@@ -24,12 +24,14 @@ export type ImageTable = Pick<Source, 'names' | 'verbatim' | 'implied' | 'warnin
 
 /** Decodes the images into one file of pixels, and gives a row for each. */
 export async function storeImages(
-  { db, pixels, report }: Intake,
+  { db, pixels, report, mostImages = Infinity }: Intake,
   table: ImageTable,
-  items: Item[],
+  all: Item[],
 ): Promise<Source> {
+  const step = Math.max(1, Math.ceil(all.length / mostImages));
+  const items = all.filter((_, i) => i % step === 0);
   if (items.length === 0) throw badInput('There are no images.');
-  if (items.length > LIMITS.files) throw pastLimit('The dataset', LIMITS.files, 'images');
+  if (all.length > LIMITS.files) throw pastLimit('The dataset', LIMITS.files, 'images');
   const columns = [
     ...[...columnsUpTo(table.names.length), 'digest'].map((name) => `${name} VARCHAR`),
     ...PLACEMENT.map((name) => `${name} DOUBLE`),

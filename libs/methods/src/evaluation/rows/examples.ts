@@ -4,6 +4,7 @@ import { heatMapUrl, pictureUrl, textAt, type Samples } from '@credence/data';
 import { verdictsOf, type Operation } from '@credence/metrics';
 
 import { explain } from '../../explanations/explain.ts';
+import { createRebuilder, reconstructionsOf } from '../../explanations/reconstructions.ts';
 import { compileRunner, type Fitted } from '../../predictor.ts';
 import type { Predicted } from '../examiner.ts';
 import { BLANK_EXAMPLE, MOST_OOD_SETS } from '../examples.ts';
@@ -11,7 +12,6 @@ import { BLANK_EXAMPLE, MOST_OOD_SETS } from '../examples.ts';
 /** Of each OOD set. They are its first rows, and so a fair sample. */
 export const OOD_EXAMPLES = 2;
 const MOST_COLUMNS = 5;
-const MOST_RECONSTRUCTIONS = 3;
 
 export interface Source extends Predicted, Samples {}
 
@@ -92,10 +92,7 @@ function reconstruct(
   fitted: Fitted,
   inputs: FloatArray,
 ): FloatArray | undefined {
-  using runner = compileRunner(executor, fitted, (predict, x) => {
-    const { outputs, reconstructions } = predict(x);
-    return { outputs, ...(reconstructions && { rebuilt: reconstructions() }) };
-  });
+  using runner = createRebuilder((fn) => compileRunner(executor, fitted, fn));
   return runner.run(inputs).rebuilt;
 }
 
@@ -116,26 +113,17 @@ function columnsOf(
 }
 
 async function picturesOf(
-  { manifest, preprocessing }: Fitted,
+  fitted: Fitted,
   image: Float32Array,
   blame: Float32Array | undefined,
   rebuilt: Float32Array | undefined,
   probabilities: Float64Array | undefined,
 ): Promise<Pick<Example, 'picture' | 'heatMap' | 'reconstructions'>> {
-  const shape = preprocessing.image!;
-  const likeliest =
-    rebuilt && probabilities ? descending(probabilities).slice(0, MOST_RECONSTRUCTIONS) : [];
+  const shape = fitted.preprocessing.image!;
   return {
     picture: await pictureUrl(image, shape),
     heatMap: blame ? await heatMapUrl(image, blame, shape) : null,
-    reconstructions: await Promise.all(
-      likeliest.map(async (c) => ({
-        class: manifest.classes[c]!,
-        picture: await pictureUrl(
-          rebuilt!.subarray(c * image.length, (c + 1) * image.length),
-          shape,
-        ),
-      })),
-    ),
+    reconstructions:
+      rebuilt && probabilities ? await reconstructionsOf(fitted, rebuilt, probabilities) : [],
   };
 }

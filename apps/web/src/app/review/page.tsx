@@ -1,0 +1,5 @@
+import type { Metadata } from 'next';
+
+export const metadata: Metadata = { title: 'Review' };
+
+export { ReviewPage as default } from '../../reviews/page.tsx';

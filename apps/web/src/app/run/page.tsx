@@ -1,0 +1,5 @@
+import type { Metadata } from 'next';
+
+export const metadata: Metadata = { title: 'Run' };
+
+export { RunPage as default } from '../../runs/page.tsx';

@@ -1,0 +1,5 @@
+import type { Metadata } from 'next';
+
+export const metadata: Metadata = { title: 'Version' };
+
+export { VersionPage as default } from '../../versions/page.tsx';

@@ -1,0 +1,24 @@
+import type { EvaluatedSplit, OverviewQuery } from '@credence/client';
+
+import { useAddress } from '../shell/address.ts';
+
+export type Overview = OverviewQuery['comparison'];
+export type Entry = Overview['entries'][number];
+
+export interface Compared {
+  project: string;
+  versions: string[];
+  baseline?: string | null;
+  dataset: string | null;
+  split: EvaluatedSplit | null;
+}
+
+/** The rows that the URL asks about. */
+export function useRows(): Pick<Compared, 'project' | 'dataset' | 'split'> {
+  const { project, query } = useAddress();
+  const split = (['test', 'all'] as const).find((each) => each === query.get('split')) ?? null;
+  return { project, dataset: query.get('dataset'), split };
+}
+
+export const referencesOf = (entries: { version: { reference: string } }[]): string[] =>
+  entries.map(({ version }) => version.reference);

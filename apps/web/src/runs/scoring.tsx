@@ -1,0 +1,46 @@
+import type { RunPageQuery } from '@credence/client';
+import type { ReactNode } from 'react';
+
+import { departureText, Traffic } from '../monitoring/traffic.tsx';
+import { Card } from '../ui/layout.tsx';
+import { Problem, Warnings } from '../ui/states.tsx';
+import { count, percent, plural } from '../ui/text.ts';
+
+export function Scoring({
+  of: scoring,
+}: {
+  of: NonNullable<RunPageQuery['run']['scoring']>;
+}): ReactNode {
+  const { overall, badRows, faults, period, series } = scoring;
+  const verdicts =
+    overall.accept === null
+      ? ''
+      : `: ${percent(overall.accept)} accept, ${percent(overall.ambiguous)} ambiguous, ${percent(overall.unfamiliar)} unfamiliar`;
+  return (
+    <Card
+      title="Results"
+      hint={`${plural(overall.rows, 'row')} scored${verdicts}. The results are kept for 7 days.`}
+      actions={
+        <a className="button-main" href={scoring.resultsPath} download>
+          Save the results
+        </a>
+      }
+    >
+      <Warnings
+        of={[
+          ...scoring.warnings,
+          ...(overall.departure === 'above' ? [departureText(overall)] : []),
+        ]}
+      />
+      {badRows > 0 && (
+        <Problem>
+          {[
+            `${count(badRows)} could not be scored.`,
+            ...faults.map(({ row, message }) => `Row ${row}: ${message}`),
+          ].join('\n')}
+        </Problem>
+      )}
+      {period && <Traffic period={period} series={series} />}
+    </Card>
+  );
+}

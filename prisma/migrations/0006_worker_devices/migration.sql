@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Worker" ADD COLUMN     "device" TEXT NOT NULL DEFAULT 'cpu';
