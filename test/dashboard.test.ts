@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+import { PointsAtDocument, PointsDocument, RowContentsDocument } from '@credence/client';
 import { afterAll, afterEach, assert, beforeAll, expect, test } from 'vitest';
 
 import { faultsOf, launch, visit } from './support/browser.ts';
@@ -72,8 +73,8 @@ test("the demo's link opens a comparison, signed in, with the command's figures"
   expect(String(await saved('Save as CSV'))).toContain(
     `demo@1,ood_auroc,${score},${ood},higher,${value},`,
   );
-  expect(String(await saved('Save Risk-coverage curves as SVG'))).toMatch(/^<svg.*>demo@1</s);
-  expect(String(await saved('Save Risk-coverage curves as PNG')).slice(1, 4)).toBe('PNG');
+  expect(String(await saved('Save Risk and coverage as SVG'))).toMatch(/^<svg.*>demo@1</s);
+  expect(String(await saved('Save Risk and coverage as PNG')).slice(1, 4)).toBe('PNG');
 
   await page.getByRole('slider').press('End');
   const accuracy = versions[0].metrics.find(({ name }) => name === 'accuracy').value;
@@ -111,6 +112,37 @@ test('selected points show their images, heat maps and reconstructions', async (
     .toEqual([28, 28, 28, 28, 28]);
   await check();
 }, 120_000);
+
+test("a point's picture is the image that its scores were measured on", async () => {
+  const credence = box.client();
+  const [project, version, positions] = ['default', 'demo@1', [0, 7, 500]];
+  const ask = async (operation, more) =>
+    (await credence.client.request(operation, { project, version, ...more })).comparison.baseline
+      .analysis;
+  for (const { ood, scores, errors } of (await ask(PointsDocument)).points) {
+    const { pointsAt } = await ask(PointsAtDocument, { ood, positions });
+    const reference = ood ?? (await box.json('model', 'show', version)).dataset;
+    const ids = [...pointsAt.map(({ id }) => id), 'no such row'];
+    const { pictures } = (
+      await credence.client.request(RowContentsDocument, { project, reference, ids })
+    ).version;
+    expect(pictures.pop()).toBeNull();
+    const { answers } = await credence.predict(version, { images: pictures });
+    expect(answers).toMatchObject(
+      pointsAt.map(({ prediction, verdict }, i) => ({
+        prediction,
+        verdict,
+        scores: Object.fromEntries(
+          scores.map(({ name, values }) => [name, expect.closeTo(values[positions[i]], 3)]),
+        ),
+      })),
+    );
+    expect(errors && positions.map((at) => errors[at])).toEqual(
+      ood ? null : pointsAt.map(({ label, prediction }) => Number(label !== prediction)),
+    );
+  }
+  await expect(ask(PointsAtDocument, { positions: [-1] })).rejects.toThrow('There is no point -1');
+});
 
 test('one person uploads, trains and asks; another approves and rolls back', async () => {
   const markup = '<img src=x onerror=alert(1)>';
@@ -170,7 +202,7 @@ test('one person uploads, trains and asks; another approves and rolls back', asy
     await check(other);
     await act(other, 'Approve', { Comment: 'The evidence holds.' });
     await other.getByText('The alias moved.').waitFor();
-    expect(await box.json('holder', 'risk@production')).toMatchObject({
+    expect(await box.json('holder', 'risk', 'production')).toMatchObject({
       version: `risk@${number}`,
       approvedBy: [email],
     });
@@ -179,7 +211,7 @@ test('one person uploads, trains and asks; another approves and rolls back', asy
   await link('Open risk', other).click();
   await act(other, 'Roll back', { Reason: 'A drill' });
   await other.getByRole('row', { name: /risk@1 rolled back .* A drill/ }).waitFor();
-  expect(await box.json('holder', 'risk@production')).toMatchObject({
+  expect(await box.json('holder', 'risk', 'production')).toMatchObject({
     version: 'risk@1',
     kind: 'ROLLBACK',
   });

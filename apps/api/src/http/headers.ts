@@ -20,20 +20,25 @@ const allowing = (more: Record<string, string[]>): RequestHandler =>
     },
   });
 
-/** Next.js starts each page from inline scripts. Those of the built pages may run, and no others. */
-export function dashboardHeaders(folder: string): RequestHandler {
-  const scripts = globSync('**/*.html', { cwd: folder }).flatMap((page) =>
-    Array.from(
-      readFileSync(join(folder, page), 'utf8').matchAll(/<script>(.*?)<\/script>/gs),
-      ([, code]) => code!,
-    ),
+function ownScripts(page: string): RequestHandler {
+  const hashes = Array.from(
+    readFileSync(page, 'utf8').matchAll(/<script[^>]*>(.*?)<\/script>/gs),
+    ([, code]) => `'sha256-${hash('sha256', code!, 'base64')}'`,
   );
-  return allowing({
-    scriptSrc: [
-      "'self'",
-      ...new Set(scripts.map((code) => `'sha256-${hash('sha256', code, 'base64')}'`)),
-    ],
-  });
+  return allowing({ scriptSrc: ["'self'", ...new Set(hashes)] });
+}
+
+/** Next.js starts each page from inline scripts. Those that it was built with may run, and no others. */
+export function dashboardHeaders(folder: string): RequestHandler {
+  const pages = new Map(
+    globSync('**/index.html', { cwd: folder }).map((page) => [
+      `/${page}`,
+      ownScripts(join(folder, page)),
+    ]),
+  );
+  const other = allowing({});
+  return (request, response, next) =>
+    (pages.get(request.path.replace(/\/$/, '/index.html')) ?? other)(request, response, next);
 }
 
 /** The explorer is one inline script, which starts its editor from blobs. */

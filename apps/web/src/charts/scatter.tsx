@@ -83,7 +83,7 @@ export function Scatter({ label, x, y, layers, under, box, onBox }: Props): Reac
     const along = (axis: Axis, name: string): object => ({
       ...axis,
       label: `${name}${axis.type === 'linear' ? '' : ` (${axis.type === 'log' ? 'logarithmic' : 'square-root'} scale)`}`,
-      tickFormat: '~g',
+      tickFormat: '~r',
       grid: false,
       inset: 3,
     });

@@ -53,7 +53,7 @@ export function RiskCoverage({ of: { entries, task } }: { of: Overview }): React
           y: {
             label: errorName(task),
             nice: true,
-            tickFormat: task === 'classification' ? '~%' : '~g',
+            tickFormat: task === 'classification' ? '~%' : '~r',
           },
           marks: [ruleY([0]), ...lines],
         }}
@@ -99,7 +99,7 @@ export function Calibration({ curves, task }: { curves: Curves; task: Task }): R
         }
       : {
           x: { label: 'Share removed, most doubtful first', ...SHARE },
-          y: { label: 'Error beyond the best order', tickFormat: '~g' },
+          y: { label: 'Error beyond the best order', tickFormat: '~r' },
         };
     return (
       <Chart
@@ -118,8 +118,8 @@ export function Calibration({ curves, task }: { curves: Curves; task: Task }): R
       title={title}
       hint={
         classifies
-          ? 'Whether 80% sure is right 80% of the time. Nearer the diagonal is better, and below it is overconfident.'
-          : 'How much more error is left by removing doubtful rows than by removing the worst ones. Lower is better.'
+          ? 'Whether 80% sure is right 80% of the time. Nearer the diagonal is better.'
+          : 'The error left by removing doubtful rows, beyond removing the worst. Lower is better.'
       }
     >
       <Loaded of={curves}>{({ comparison }) => chart(comparison.entries)}</Loaded>

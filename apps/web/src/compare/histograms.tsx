@@ -58,7 +58,7 @@ function Histogram({ ood, entry: { version, curves } }: { ood: string; entry: En
           label: score,
           type: logarithmic ? 'log' : 'linear',
           ticks: 4,
-          tickFormat: logarithmic ? '~g' : undefined,
+          tickFormat: logarithmic ? '~r' : undefined,
         },
         y: { label: 'Share of rows', ticks: 4, tickFormat: '~%' },
         marks: [

@@ -13,7 +13,7 @@ import { useQuery } from '../shell/api.ts';
 import { Card, Columns, Heading } from '../ui/layout.tsx';
 import { DatasetLink } from '../ui/links.tsx';
 import { Loaded, Warnings } from '../ui/states.tsx';
-import { count } from '../ui/text.ts';
+import { plural } from '../ui/text.ts';
 import { referencesOf, useRows, type Compared, type Overview } from './address.ts';
 import { Calibration, Detection, RiskCoverage } from './curves.tsx';
 import { Disagreements } from './disagreements.tsx';
@@ -69,9 +69,11 @@ export function ComparePage(): ReactNode {
 export function Rows({ of: { rows, split, task, dataset } }: { of: Overview }): ReactNode {
   return (
     <>
-      On {count(rows)}{' '}
-      {split === 'test' ? `test ${rowNoun(task)}s` : `${rowNoun(task)}s, from every split,`} of{' '}
-      {dataset ? <DatasetLink to={dataset.reference} /> : 'the reported predictions'}
+      On{' '}
+      {split === 'test'
+        ? plural(rows, `test ${rowNoun(task)}`)
+        : `${plural(rows, rowNoun(task))}, from every split,`}{' '}
+      of {dataset ? <DatasetLink to={dataset.reference} /> : 'the reported predictions'}
     </>
   );
 }
@@ -102,7 +104,11 @@ function Results({ compared, overview }: { compared: Compared; overview: Overvie
         <RiskCoverage of={overview} />
         <Calibration curves={curves} task={overview.task} />
       </Columns>
-      <Threshold curves={curves} task={overview.task} />
+      <Threshold
+        curves={curves}
+        task={overview.task}
+        hasOod={overview.sections.some(({ ood }) => ood)}
+      />
       <Detection curves={curves} />
       <Histograms entries={overview.entries} />
       {several && <Options of={overview} />}

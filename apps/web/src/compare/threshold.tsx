@@ -12,9 +12,17 @@ import { percent, rounded } from '../ui/text.ts';
 import { errorName, type Curves, type Drawn } from './curves.tsx';
 
 /** The slider is a share of rows, because the versions' scores have no scale in common. */
-export function Threshold({ curves, task }: { curves: Curves; task: Task }): ReactNode {
+export function Threshold({
+  curves,
+  task,
+  hasOod,
+}: {
+  curves: Curves;
+  task: Task;
+  hasOod: boolean;
+}): ReactNode {
   const [share, setShare] = useState(90);
-  const [by, setBy] = useState('error');
+  const [by, setBy] = useState(hasOod ? 'ood' : 'error');
   const id = useId();
   const at = share - 1;
 

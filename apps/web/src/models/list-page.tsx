@@ -88,6 +88,7 @@ export function ModelsPage(): ReactNode {
                   }
                 >
                   <VersionTable
+                    aligned
                     versions={versions.nodes}
                     metrics={HEADLINES[versions.nodes[0]?.manifest.task ?? 'classification']}
                     selection={selection}

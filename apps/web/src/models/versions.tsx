@@ -68,10 +68,13 @@ export function VersionTable({
   versions,
   metrics,
   selection,
+  aligned = false,
 }: {
   versions: VersionRowFragment[];
   metrics: string[];
   selection: Selection;
+  /** With the tables of other models. */
+  aligned?: boolean;
 }): ReactNode {
   const { chosen, toggle } = selection;
   const definitions = useGlossary().metrics;
@@ -109,6 +112,11 @@ export function VersionTable({
   return (
     <Table
       label="Versions"
+      className={
+        aligned
+          ? 'lg:table-fixed lg:[&_th:first-child]:w-1/5 lg:[&_th:nth-child(3)]:w-1/9 lg:[&_th:nth-child(n+4):nth-child(-n+6)]:w-26 lg:[&_tbody>*>*]:whitespace-normal'
+          : ''
+      }
       rows={versions}
       empty="There are none."
       columns={[

@@ -1,5 +1,5 @@
 import type { Period, PeriodFactsFragment } from '@credence/client';
-import { dot, line, rectY, ruleX, ruleY } from '@observablehq/plot';
+import { dot, line, rectY, ruleX, ruleY, utcInterval } from '@observablehq/plot';
 import type { ReactNode } from 'react';
 
 import { Chart } from '../charts/chart.tsx';
@@ -22,10 +22,16 @@ export function departureText({
   return `${percent(unfamiliar)} of ${plural(rows, 'row')} were unfamiliar, ${departure ?? 'in line with'} the calibrated ${percent(expected)}.${blamed && ` Most to blame: ${blamed}.`}`;
 }
 
+/** Or one period's bar would fill the chart. */
+const FEWEST_PERIODS = 12;
+
 /** The verdicts' shares, and each score, over time. */
 export function Traffic({ period, series }: { period: Period; series: Point[] }): ReactNode {
   const at = ({ start }: Point): Date => new Date(start);
-  const x = { type: 'utc', label: `Time (UTC), by ${period}`, ticks: 4 } as const;
+  const interval = utcInterval(period === 'week' ? 'monday' : period);
+  const end = interval.offset(at(series.at(-1)!));
+  const domain = [Math.min(+at(series[0]!), +interval.offset(end, -FEWEST_PERIODS)), end];
+  const x = { type: 'utc', label: `Time (UTC), by ${period}`, ticks: 4, domain } as const;
   // Holders that share a period share its bar.
   const totals = Map.groupBy(series, ({ start }) => start);
   const shares = (['unfamiliar', 'ambiguous'] as const).flatMap((verdict) =>
@@ -60,7 +66,7 @@ export function Traffic({ period, series }: { period: Period; series: Point[] })
               x: 'at',
               y: 'share',
               fill: 'colour',
-              interval: period === 'week' ? 'monday' : period,
+              interval,
               title: 'title',
             }),
             ruleY([0]),
@@ -100,7 +106,7 @@ export function Traffic({ period, series }: { period: Period; series: Point[] })
               options={{
                 height: 180,
                 x: { ...x, inset: 6, ticks: 3 },
-                y: { label: 'Mean ± sd', ticks: 4, tickFormat: '~g' },
+                y: { label: 'Mean ± sd', ticks: 4, tickFormat: '~r' },
                 color: { type: 'identity' },
                 marks,
               }}

@@ -71,6 +71,7 @@ function Review({ of: promotion }: { of: Promotion }): ReactNode {
       >
         <Table
           label="Gates"
+          className="[&_th:first-child]:w-0"
           rows={gates.toSorted((a, b) => Number(a.passed) - Number(b.passed))}
           empty="None was checked."
           columns={[
@@ -80,8 +81,15 @@ function Review({ of: promotion }: { of: Promotion }): ReactNode {
                 <Badge tone={passed ? 'good' : 'bad'}>{passed ? '✓ passed' : '✗ failed'}</Badge>
               ),
             ],
-            ['Required', ({ rule }) => <Prose>{rule}</Prose>],
-            ['Found', ({ finding }) => <Prose>{finding}</Prose>],
+            [
+              'Required, and found',
+              ({ rule, finding }) => (
+                <Prose>
+                  {rule}
+                  <span className="block text-muted">{finding}</span>
+                </Prose>
+              ),
+            ],
           ]}
         />
       </Card>

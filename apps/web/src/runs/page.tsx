@@ -42,9 +42,9 @@ function Details({ run, hasWorker }: { run: Run; hasWorker: boolean }): ReactNod
   const { id, status, datasetVersion, modelVersion, evaluation, finishedAt } = run;
   const mayWrite = useMay('write');
   const seconds = secondsOf(run);
-  const options = Object.entries(run.options).filter(
-    ([, value]) => !['', '–'].includes(setting(value)),
-  );
+  // The version has the numbers that were left to the data.
+  const used = run.kind === 'TRAIN' && modelVersion ? modelVersion.manifest.options : run.options;
+  const options = Object.entries(used).filter(([, value]) => !['', '–'].includes(setting(value)));
   const actions = (
     <>
       {!finishedAt && mayWrite && (

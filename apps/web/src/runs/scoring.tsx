@@ -40,7 +40,7 @@ export function Scoring({
           ].join('\n')}
         </Problem>
       )}
-      {period && <Traffic period={period} series={series} />}
+      {period && series.length > 0 && <Traffic period={period} series={series} />}
     </Card>
   );
 }

@@ -1,11 +1,19 @@
 import type { ReactNode } from 'react';
 
 /** It scrolls sideways on a narrow screen, by keyboard too. */
-export function Frame({ label, children }: { label: string; children: ReactNode }): ReactNode {
+export function Frame({
+  label,
+  className = '',
+  children,
+}: {
+  label: string;
+  className?: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex
     <div tabIndex={0} className="table-frame relative -mx-4 overflow-x-auto">
-      <table aria-label={label} className="figures">
+      <table aria-label={label} className={`figures ${className}`}>
         {children}
       </table>
     </div>
@@ -21,13 +29,14 @@ interface Props<Row> {
   columns: (Column<Row> | false)[];
   /** What to say, and to do next, if there are no rows. */
   empty?: ReactNode;
+  className?: string;
 }
 
-export function Table<Row>({ label, rows, columns, empty }: Props<Row>): ReactNode {
+export function Table<Row>({ label, rows, columns, empty, className = '' }: Props<Row>): ReactNode {
   if (rows.length === 0) return <p className="text-muted">{empty}</p>;
   const shown = columns.filter((column) => column !== false);
   return (
-    <Frame label={label}>
+    <Frame label={label} className={className}>
       <thead>
         <tr>
           {shown.map(([heading], i) => (

@@ -1,10 +1,13 @@
 import { useState, type ReactNode } from 'react';
-import { useDropzone, type FileWithPath } from 'react-dropzone';
+import { useDropzone } from 'react-dropzone';
 
 import { useAddress } from '../shell/address.ts';
 import type { Values } from './form.tsx';
 import { Problem } from './states.tsx';
 import { percent, plural, size } from './text.ts';
+
+/** A file of a dropped folder has its path. */
+type FileWithPath = File & { path?: string };
 
 export function Drop({
   label,
@@ -16,7 +19,7 @@ export function Drop({
   children: ReactNode;
 }): ReactNode {
   const { getRootProps, getInputProps, isDragActive, open } = useDropzone({
-    onDrop: (files) => files.length > 0 && onFiles(files as FileWithPath[]),
+    onDrop: (files) => files.length > 0 && onFiles(files),
     noClick: true,
     noKeyboard: true,
   });

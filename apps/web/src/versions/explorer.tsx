@@ -2,7 +2,7 @@ import type { PointsQuery, PointsQueryVariables } from '@credence/client';
 import { rect, text, type Markish } from '@observablehq/plot';
 import { useMemo, useState, type ReactNode } from 'react';
 
-import { colourAt, colourOf, GREY, VERDICT_COLOURS } from '../charts/colours.ts';
+import { colourAt, GREY, VERDICT_COLOURS } from '../charts/colours.ts';
 import { Scatter, type Axis, type Box, type Layer } from '../charts/scatter.tsx';
 import { Check, Picker } from '../ui/form.tsx';
 import { count, plural } from '../ui/text.ts';
@@ -15,6 +15,8 @@ type PointSet = PointsQuery['comparison']['baseline']['analysis']['points'][numb
 export type Chosen = [ood: string | null, position: number];
 
 const SHOWN = 6;
+const WRONG = colourAt(5);
+const OOD_COLOURS = [0, 6, 2, 4, 3].map(colourAt);
 
 interface Props {
   version: Version;
@@ -28,14 +30,11 @@ const valuesOf = ({ scores }: PointSet, score: string): number[] =>
 
 /** The evaluated rows in grey, with a classifier's mistakes over them, and then each OOD set. */
 function layersOf(
-  { reference, manifest }: Version,
+  { manifest }: Version,
   sets: PointSet[],
   x: string,
   y: string,
 ): (Layer & { ood: string | null })[] {
-  const spare = [0, 1, 2, 3, 4, 5, 6]
-    .map(colourAt)
-    .filter((colour) => colour !== colourOf(reference));
   return sets.flatMap((set, i) => {
     const { ood, errors } = set;
     const all = {
@@ -44,9 +43,9 @@ function layersOf(
       y: valuesOf(set, y),
       points: [...valuesOf(set, x).keys()],
     };
-    if (ood !== null) return { ...all, label: ood, colour: spare[(2 * (i - 1)) % spare.length]! };
-    if (manifest.task !== 'classification')
-      return { ...all, label: 'familiar', colour: colourOf(reference) };
+    if (ood !== null)
+      return { ...all, label: ood, colour: OOD_COLOURS[(i - 1) % OOD_COLOURS.length]! };
+    if (manifest.task !== 'classification') return { ...all, label: 'evaluated', colour: GREY };
     return [
       {
         ...all,
@@ -57,7 +56,7 @@ function layersOf(
       {
         ...all,
         label: 'wrong',
-        colour: colourOf(reference),
+        colour: WRONG,
         points: all.points.filter((point) => errors![point]),
       },
     ];
@@ -102,13 +101,11 @@ function regionsOf(
       fillOpacity: 0.09,
     }),
     text([region], {
-      x: 'x2',
-      y: 'y2',
       text: 'verdict',
-      textAnchor: 'end',
-      lineAnchor: 'top',
-      dx: -5,
-      dy: 5,
+      // Each in the corner where points are fewest.
+      ...(region.verdict === 'ambiguous'
+        ? { x: 'x2', y: 'y1', textAnchor: 'end', dx: -5, dy: -10 }
+        : { x: 'x1', y: 'y2', textAnchor: 'start', dx: 5, dy: 10 }),
       fontWeight: 600,
     }),
   ]);
@@ -120,7 +117,7 @@ export function Explorer({ version, rows, sets, thresholds }: Props): ReactNode 
     errorScore === oodScore ? (scores.find((score) => score !== errorScore) ?? oodScore) : oodScore,
   );
   const [hidden, setHidden] = useState<string[]>([]);
-  const [wanted, setWanted] = useState<Box | keyof typeof ORDERS>('the least familiar');
+  const [wanted, setWanted] = useState<Box | keyof typeof ORDERS>('the highest');
   const all = useMemo(
     () => layersOf(version, sets, errorScore, yScore),
     [version, sets, errorScore, yScore],
@@ -155,7 +152,7 @@ export function Explorer({ version, rows, sets, thresholds }: Props): ReactNode 
           value={yScore}
           onPick={(score) => {
             setYScore(score);
-            setWanted('the least familiar');
+            setWanted('the highest');
           }}
         />
         <Picker
@@ -200,7 +197,7 @@ export function Explorer({ version, rows, sets, thresholds }: Props): ReactNode 
 
 /** For those who do not drag. A larger value comes first. */
 const ORDERS = {
-  'the least familiar': ({ y }: Layer, point: number) => y[point]!,
+  'the highest': ({ y }: Layer, point: number) => y[point]!,
   'the most doubtful': ({ x }: Layer, point: number) => x[point]!,
   'the surest': ({ x }: Layer, point: number) => -x[point]!,
 };

@@ -54,6 +54,7 @@ function OnRows({ version, overview }: { version: Version; overview: Overview })
   return (
     <>
       <Warnings of={overview.warnings} />
+      {measured && <Examples of={measured.evaluation} />}
       <Card
         title="Explore its samples"
         hint={
@@ -90,7 +91,6 @@ function OnRows({ version, overview }: { version: Version; overview: Overview })
         </Loaded>
       </Card>
       {sets?.[0]?.band && <Bands version={version.reference} band={sets[0].band} />}
-      {measured && <Examples of={measured.evaluation} />}
       {measured && <Depths of={measured.depths} />}
       <MetricTable overview={overview} />
       <OodMatrix of={overview} />

@@ -45,14 +45,16 @@ export function Selected({ version, rows, ood, positions }: Props): ReactNode {
           const title = ood
             ? `From ${ood}`
             : point.probability === null
-              ? 'Familiar'
+              ? 'Evaluated'
               : point.label === point.prediction
                 ? 'Right'
                 : 'Wrong';
+          // An image's first cell is its name, and the others say nothing new.
+          const shown = picture ? cells.slice(0, 1) : answer ? cells : features;
           return (
             <SampleCard
               key={point.id}
-              of={{ ...point, ...explained(answer, answer ? cells : features), title, picture }}
+              of={{ ...point, ...explained(answer, shown), title, picture }}
             />
           );
         })

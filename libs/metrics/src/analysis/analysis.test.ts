@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { classify } from '../../../../test/support/predictions.ts';
 import { coverage, falseDifferences, outcomesOf } from '../../../../test/support/simulation.ts';
 import { binomialTail, certify, ladderOf } from './abstention.ts';
+import { acceptanceOf, sharesAccepted } from './acceptance.ts';
 import { classResults, measurePart } from './breakdown.ts';
 import { detectionCurve, reliabilityOf, sparsificationOf } from './curves.ts';
 import { differenceOf, drawFamiliar, holm, judgeDifferences, normalTails } from './paired.ts';
@@ -187,4 +188,24 @@ describe('abstention', () => {
     const groups = Float64Array.from({ length: 2000 }, (_, row) => row % 30);
     expect(calibration(2000, 1, groups).at(-1).accepted).toBe(30);
   });
+});
+
+test('each threshold accepts at least its hundredth of the rows, ties and all, at the error that counting gives', () => {
+  const row = fc.record({ score: fc.integer({ min: -5, max: 20 }), loss: fc.nat(3) });
+  fc.assert(
+    fc.property(fc.array(row, { minLength: 1, maxLength: 300, size: 'max' }), (rows) => {
+      const scores = Float64Array.from(rows, ({ score }) => score);
+      const { thresholds, accepted, error } = acceptanceOf(
+        scores,
+        rows.map(({ loss }) => loss),
+      );
+      const kept = thresholds.map((threshold) => rows.filter(({ score }) => score <= threshold));
+      expect(accepted).toEqual(kept.map(({ length }) => length / rows.length));
+      expect(error).toEqual(
+        kept.map((own) => own.reduce((sum, { loss }) => sum + loss, 0) / own.length),
+      );
+      expect(accepted.filter((share, step) => share < (step + 1) / 100)).toEqual([]);
+      expect(sharesAccepted(scores, thresholds)).toEqual(accepted);
+    }),
+  );
 });
