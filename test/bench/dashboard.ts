@@ -57,7 +57,7 @@ export async function benchDashboard(folder: string): Promise<void> {
     row(
       title,
       ...(await Promise.all(
-        ['Save as CSV', 'of those', '= cannot be'].map((text) => shownAt(page, text)),
+        ['Save as CSV', 'Error rate of those', '= cannot be'].map((text) => shownAt(page, text)),
       )),
     );
   }
