@@ -20,7 +20,7 @@ export const bundleApp = (...entry: string[]): UserConfig =>
   defineConfig({
     entry: Object.fromEntries(entry.map((path) => [parse(path).name, path])),
     platform: 'node',
-    target: 'node24',
+    target: 'node26',
     fixedExtension: false,
     dts: false,
     deps: {

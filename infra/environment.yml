@@ -2,7 +2,6 @@
 channels:
   - conda-forge
 dependencies:
-  - nodejs=24
   - postgresql=18
   - minio-server
   - libtensorflow=2.19.1=cpu*

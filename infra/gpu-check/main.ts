@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-import { run, step } from '../launcher/shell.js';
+import { run, step } from '../launcher/shell.ts';
 import { chooseCases } from './cases.ts';
 import { makePlan } from './plan.ts';
 import { stage } from './stage.ts';

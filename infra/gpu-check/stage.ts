@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 
 import { build } from 'tsdown';
 
-import { root } from '../launcher/shell.js';
+import { root } from '../launcher/shell.ts';
 import type { Plan } from './plan.ts';
 
 const FROM_REPOSITORY = {
@@ -14,11 +14,11 @@ const FROM_REPOSITORY = {
 };
 const OF_DAWN = ['package.json', 'LICENSE.md', 'index.js', 'dist/linux-x64'];
 
-/** The libraries that Node brings with it, as opposed to the system's. */
+const GLIBC = /^(ld-|lib(c|dl|m|pthread|rt)\.)/;
+
 function librariesOfNode(): string[] {
-  const prefix = dirname(dirname(process.execPath));
   const listed = execFileSync('ldd', [process.execPath], { encoding: 'utf8' });
-  return listed.split(/\s+/).filter((word) => word.startsWith(prefix) && word.includes('.so'));
+  return listed.split(/\s+/).filter((word) => word.startsWith('/') && !GLIBC.test(basename(word)));
 }
 
 const bundle = (outDir: string): Promise<unknown> =>
@@ -27,7 +27,7 @@ const bundle = (outDir: string): Promise<unknown> =>
     entry: join(import.meta.dirname, 'check.ts'),
     outDir,
     platform: 'node',
-    target: 'node24',
+    target: 'node26',
     dts: false,
     logLevel: 'error',
     deps: { neverBundle: ['webgpu'], onlyBundle: false },

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 
-import { ensureEnvironment } from '../launcher/conda.js';
+import { ensureEnvironment } from '../launcher/conda.ts';
 
 export interface Vulkan {
   /** The library that finds the machine's drivers. */

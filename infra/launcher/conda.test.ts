@@ -5,8 +5,8 @@ import { createServer } from 'node:http';
 import { expect, test } from 'vitest';
 
 import { scratchPath } from '../../test/support/files.ts';
-import { downloadProgram } from './conda.js';
-import { sha256, unlessCurrent } from './stamps.js';
+import { downloadProgram } from './conda.ts';
+import { sha256, unlessCurrent } from './stamps.ts';
 
 test('a downloaded program is kept only if its checksum matches', async () => {
   await using server = createServer((request, response) =>

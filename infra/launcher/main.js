@@ -1,52 +1,6 @@
-// The entry point of every npm script. It has no dependencies and runs on Node 20.
-import { join } from 'node:path';
-
-import { ensureBrowser } from './browser.js';
-import { ensureEnvironment } from './conda.js';
-import { build, install } from './setup.js';
-import { root, run } from './shell.js';
-
-/** @type {Record<string, (args: string[]) => Promise<number>>} */
-const commands = {
-  async credence(args) {
-    await build();
-    // npm moves to the package's folder, but paths in the arguments are relative to the user's.
-    const cwd = process.env.INIT_CWD ?? process.cwd();
-    return run('node', [join(root, 'apps/cli/dist/main.js'), ...args], { cwd });
-  },
-  build: () => build().then(() => 0),
-  async test(args) {
-    await build();
-    await ensureBrowser();
-    return run('vitest', ['run', ...args]);
-  },
-  async check() {
-    await build();
-    return run('node', ['infra/checks/main.ts']);
-  },
-  generate: () => run('node', ['infra/generate/main.ts']),
-  migration: (args) => run('node', ['infra/migrations/main.ts', ...args]),
-  async bench(args) {
-    await build();
-    const peers = await ensureEnvironment('peers', 'test/bench/environment.yml');
-    const env = { ...process.env, PEER_PYTHON: join(peers, 'bin/python') };
-    // The first argument is the folder of data, and no other means every case.
-    if (args.length === 1 || args.includes('online'))
-      Object.assign(env, {
-        MLFLOW_ENV: await ensureEnvironment('mlflow', 'test/bench/mlflow.yml'),
-      });
-    return run('node', ['test/bench/main.ts', ...args], { env });
-  },
-  'gpu-check': (args) => run('node', ['infra/gpu-check/main.ts', ...args]),
-};
-
-try {
-  const [name = '', ...args] = process.argv.slice(2);
-  const command = commands[name];
-  if (!command) throw new Error(`Expected one of: ${Object.keys(commands).join(', ')}.`);
-  await install();
-  process.exitCode = await command(args);
-} catch (error) {
-  console.error(error instanceof Error ? error.message : error);
-  process.exitCode = 1;
+// JavaScript, so that a Node too old for the rest can still say so.
+if (Number.parseInt(process.versions.node, 10) < 26) {
+  console.error(`Credence needs Node.js 26 or later, and this is ${process.version}.`);
+  process.exit(1);
 }
+await import('./commands.ts');

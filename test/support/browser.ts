@@ -24,7 +24,7 @@ export async function faultsOf(page: Page): Promise<string[]> {
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
   const faults = violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   const size = page.viewportSize()!;
   await page.setViewportSize({ ...size, width: 390 });
   await page

@@ -10,8 +10,7 @@ test.each([0, 1, 50_000])('each of %i rows is given the first row with its whole
   const seen = new Map();
   const expected = Int32Array.from({ length: rows }, (_, row) => {
     const key = `${hashes[2 * row]},${hashes[2 * row + 1]}`;
-    if (!seen.has(key)) seen.set(key, row);
-    return seen.get(key);
+    return seen.getOrInsert(key, row);
   });
   expect(firstEquals(hashes)).toEqual(expected);
 });

@@ -190,9 +190,9 @@ describe('abstention', () => {
   });
 });
 
-test('each threshold accepts at least its hundredth of the rows, ties and all, at the error that counting gives', () => {
+test('each threshold accepts at least its hundredth of the rows, ties and all, at the error that counting gives', async () => {
   const row = fc.record({ score: fc.integer({ min: -5, max: 20 }), loss: fc.nat(3) });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(row, { minLength: 1, maxLength: 300, size: 'max' }), (rows) => {
       const scores = Float64Array.from(rows, ({ score }) => score);
       const { thresholds, accepted, error } = acceptanceOf(

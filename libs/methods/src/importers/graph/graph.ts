@@ -79,7 +79,7 @@ export class Graph {
     const key = arrays.length === 0 && JSON.stringify(layer);
     const name = (key && this.#weightless.get(key)) || String(this.steps.size);
     if (key) this.#weightless.set(key, name);
-    if (!this.steps.has(name)) this.steps.set(name, { layer: { ...layer, name }, label, weights });
+    this.steps.getOrInsert(name, { layer: { ...layer, name }, label, weights });
     return this.valueOf(name, shape);
   }
 }

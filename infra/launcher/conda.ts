@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync 
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 
-import { findProgram, root, step } from './shell.js';
-import { sha256, unlessCurrent } from './stamps.js';
+import { findProgram, root, step } from './shell.ts';
+import { sha256, unlessCurrent } from './stamps.ts';
 
 const cache = resolve(
   process.env.INIT_CWD ?? '.',
@@ -16,13 +16,8 @@ const MICROMAMBA = {
   sha256: '366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3',
 };
 
-/**
- * Creates the conda-forge environment that a file describes, once per machine.
- * @param {string} name
- * @param {string} file Relative to the repository.
- * @returns {Promise<string>} The environment's folder.
- */
-export async function ensureEnvironment(name, file) {
+/** Creates the conda-forge environment that a file in the repository describes, once per machine, and gives its folder. */
+export async function ensureEnvironment(name: string, file: string): Promise<string> {
   const spec = join(root, file);
   const hash = sha256(readFileSync(spec)).slice(0, 12);
   const prefix = join(cache, `${name}-${hash}`);
@@ -37,19 +32,17 @@ export async function ensureEnvironment(name, file) {
   return prefix;
 }
 
-/** @returns {Promise<string>} */
-async function cachedMicromamba() {
+async function cachedMicromamba(): Promise<string> {
   const path = join(cache, MICROMAMBA.sha256.slice(0, 12), 'micromamba');
   if (!existsSync(path)) await downloadProgram(MICROMAMBA, path);
   return path;
 }
 
-/**
- * @param {{ url: string, sha256: string }} source
- * @param {string} path Written only if the checksum matches.
- * @returns {Promise<void>}
- */
-export async function downloadProgram(source, path) {
+/** Writes `path` only if the checksum matches. */
+export async function downloadProgram(
+  source: { url: string; sha256: string },
+  path: string,
+): Promise<void> {
   const response = await fetch(source.url).catch(() => undefined);
   if (!response?.ok) {
     throw new Error(`Could not download ${source.url}. Install micromamba and try again.`);

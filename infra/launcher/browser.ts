@@ -1,13 +1,12 @@
-import { findProgram, step } from './shell.js';
+import { findProgram, step } from './shell.ts';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
 /**
  * Finds or installs a Chromium for the browser test, and names it in CHROMIUM_PATH.
  * With that left empty, Playwright uses the copy that it downloaded.
- * @returns {Promise<void>}
  */
-export async function ensureBrowser() {
+export async function ensureBrowser(): Promise<void> {
   if (!process.env.CHROMIUM_PATH && !findProgram(...NAMES)) {
     if (process.getuid?.() === 0 && findProgram('apt-get')) {
       await step('Updating package lists', 'apt-get', ['update', '-qq']);

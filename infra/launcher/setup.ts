@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-import { ensureAddon } from './addon.js';
-import { ensureEnvironment } from './conda.js';
-import { root, step } from './shell.js';
-import { sha256, unlessCurrent } from './stamps.js';
+import { ensureAddon } from './addon.ts';
+import { ensureEnvironment } from './conda.ts';
+import { root, step } from './shell.ts';
+import { sha256, unlessCurrent } from './stamps.ts';
 
 const SOURCES = [
   'apps',
@@ -24,11 +24,8 @@ const BUILT = [
   'libs/client/dist',
 ];
 
-/**
- * Installs the programs, the packages and the addon, and puts them on this process's PATH.
- * @returns {Promise<void>}
- */
-export async function install() {
+/** Installs the programs, the packages and the addon, and puts them on this process's PATH. */
+export async function install(): Promise<void> {
   if (process.platform !== 'linux' || process.arch !== 'x64') {
     throw new Error('Credence runs on Linux x64. On Windows, use WSL 2.');
   }
@@ -41,18 +38,20 @@ export async function install() {
     TURBO_TELEMETRY_DISABLED: '1',
     TF_CPP_MIN_LOG_LEVEL: process.env.TF_CPP_MIN_LOG_LEVEL ?? '2',
     // `prisma generate` never runs its native engine, but downloads one unless this names a program.
-    PRISMA_SCHEMA_ENGINE_BINARY: join(tools, 'bin/node'),
+    PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
   });
   await unlessCurrent(
     join(root, 'node_modules/.installed'),
     sha256(readFileSync(join(root, 'package-lock.json'))),
     () => step('Installing packages', 'npm', ['ci', '--ignore-scripts', '--loglevel=error']),
   );
-  await ensureAddon(tools);
+  const runtime = await ensureAddon(tools);
+  process.env.LD_LIBRARY_PATH = [runtime, process.env.LD_LIBRARY_PATH]
+    .filter(Boolean)
+    .join(delimiter);
 }
 
-/** @returns {Promise<void>} */
-export async function build() {
+export async function build(): Promise<void> {
   const stamp = join(root, 'node_modules/.built');
   if (!BUILT.every((folder) => existsSync(join(root, folder)))) rmSync(stamp, { force: true });
   // Turbo would find that nothing changed too, but takes longer than most commands do.
@@ -61,11 +60,8 @@ export async function build() {
   );
 }
 
-/**
- * @param {string} path
- * @returns {string[]} A line for each source file, which changes when the file does.
- */
-function describe(path) {
+/** A line for each source file, which changes when the file does. */
+function describe(path: string): string[] {
   const stats = statSync(path);
   if (!stats.isDirectory()) return [`${path} ${stats.size} ${stats.mtimeMs}\n`];
   return readdirSync(path)

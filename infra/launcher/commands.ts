@@ -1,0 +1,51 @@
+// What each npm script does. Nothing in this folder has a dependency, as it installs them.
+import { join } from 'node:path';
+
+import { ensureBrowser } from './browser.ts';
+import { ensureEnvironment } from './conda.ts';
+import { build, install } from './setup.ts';
+import { root, run } from './shell.ts';
+
+const commands: Record<string, (args: string[]) => Promise<number>> = {
+  async credence(args) {
+    await build();
+    // npm moves to the package's folder, but paths in the arguments are relative to the user's.
+    const cwd = process.env.INIT_CWD ?? process.cwd();
+    return run(process.execPath, [join(root, 'apps/cli/dist/main.js'), ...args], { cwd });
+  },
+  build: () => build().then(() => 0),
+  async test(args) {
+    await build();
+    await ensureBrowser();
+    return run('vitest', ['run', ...args]);
+  },
+  async check() {
+    await build();
+    return run(process.execPath, ['infra/checks/main.ts']);
+  },
+  generate: () => run(process.execPath, ['infra/generate/main.ts']),
+  migration: (args) => run(process.execPath, ['infra/migrations/main.ts', ...args]),
+  async bench(args) {
+    await build();
+    const peers = await ensureEnvironment('peers', 'test/bench/environment.yml');
+    const env = { ...process.env, PEER_PYTHON: join(peers, 'bin/python') };
+    // The first argument is the folder of data, and no other means every case.
+    if (args.length === 1 || args.includes('online'))
+      Object.assign(env, {
+        MLFLOW_ENV: await ensureEnvironment('mlflow', 'test/bench/mlflow.yml'),
+      });
+    return run(process.execPath, ['test/bench/main.ts', ...args], { env });
+  },
+  'gpu-check': (args) => run(process.execPath, ['infra/gpu-check/main.ts', ...args]),
+};
+
+try {
+  const [name = '', ...args] = process.argv.slice(2);
+  const command = commands[name];
+  if (!command) throw new Error(`Expected one of: ${Object.keys(commands).join(', ')}.`);
+  await install();
+  process.exitCode = await command(args);
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+}
