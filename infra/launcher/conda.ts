@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { findProgram, root, step } from './shell.ts';
 import { sha256, unlessCurrent } from './stamps.ts';
 
-const cache = resolve(
+export const cache = resolve(
   process.env.INIT_CWD ?? '.',
   process.env.CREDENCE_CACHE ||
     join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'credence'),

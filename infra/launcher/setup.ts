@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs
 import { delimiter, join } from 'node:path';
 
 import { ensureAddon } from './addon.ts';
-import { ensureEnvironment } from './conda.ts';
+import { cache, ensureEnvironment } from './conda.ts';
 import { root, step } from './shell.ts';
 import { sha256, unlessCurrent } from './stamps.ts';
 
@@ -35,6 +35,8 @@ export async function install(): Promise<void> {
     CHECKPOINT_DISABLE: '1',
     DO_NOT_TRACK: '1',
     NEXT_TELEMETRY_DISABLED: '1',
+    // Each job starts a process, which would compile megabytes of JavaScript again.
+    NODE_COMPILE_CACHE: join(cache, 'compiled'),
     TURBO_TELEMETRY_DISABLED: '1',
     TF_CPP_MIN_LOG_LEVEL: process.env.TF_CPP_MIN_LOG_LEVEL ?? '2',
     // `prisma generate` never runs its native engine, but downloads one unless this names a program.

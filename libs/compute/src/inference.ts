@@ -141,7 +141,8 @@ export function compileInference(
 function batchOf({ shape, values }: FloatArray, start: number, batchRows: number): Tensor {
   const row = shape.slice(1);
   const width = tf.util.sizeFromShape(row);
-  const batch = new Float32Array(batchRows * width);
-  batch.set(values.subarray(start * width, (start + batchRows) * width));
+  const rows = values.subarray(start * width, (start + batchRows) * width);
+  const batch = rows.length === batchRows * width ? rows : new Float32Array(batchRows * width);
+  if (batch !== rows) batch.set(rows);
   return tf.tensor(batch, [batchRows, ...row]);
 }

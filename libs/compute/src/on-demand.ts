@@ -29,12 +29,12 @@ export function compileOnDemand(
 
   const stack = new DisposableStack();
   const bySize = new Map<number, Inference>();
+  const compile = (size: number): Inference =>
+    stack.use(compileInference(executor, model, [row], bound, size));
   return {
     run(inputs) {
       const size = inputs.shape[0]! > BREAK_EVEN * small ? full : small;
-      if (!bySize.has(size))
-        bySize.set(size, stack.use(compileInference(executor, model, [row], bound, size)));
-      return bySize.get(size)!.run(model.weights, inputs);
+      return bySize.getOrInsertComputed(size, compile).run(model.weights, inputs);
     },
     [Symbol.dispose]: () => stack.dispose(),
   };

@@ -60,8 +60,9 @@ export function categoryFinder(categories: string[]): (cell: string | number) =>
       categories.findIndex((category) => numberOf(category) === numberOf(cell)),
     ].find((index) => index !== -1) ?? -1;
   const found = new Map<string | number, number>();
-  return (cell) => {
+  const remember = (cell: string | number): number => {
     if (found.size > MOST_REMEMBERED) found.clear();
-    return found.get(cell) ?? found.set(cell, search(cell)).get(cell)!;
+    return found.getOrInsertComputed(cell, search);
   };
+  return (cell) => found.get(cell) ?? remember(cell);
 }

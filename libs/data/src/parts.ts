@@ -3,7 +3,7 @@ import { rm, writeFile } from 'node:fs/promises';
 
 import { appendColumns, type ColumnAppender } from './append.ts';
 import type { ColumnValues } from './cells.ts';
-import { literal, type Database } from './database.ts';
+import { literal, openDatabase } from './database.ts';
 import type { ExportFormat } from './export.ts';
 
 const PART_BYTES = 2 ** 23;
@@ -20,12 +20,13 @@ const bytesOf = (column: ColumnValues): number =>
 
 /** Writes a file in flat memory. DuckDB's threads write each part of it while this one makes the next. */
 export async function writeInParts(
-  db: Database,
   pieces: AsyncIterable<Piece>,
   format: ExportFormat,
   target: string,
 ): Promise<void> {
-  const [filling, writing] = [await db.connect(), await db.connect()];
+  // Its own, because a dropped table stays in memory while any older query there is streaming.
+  using db = await openDatabase();
+  const [filling, writing] = [db.connection, await db.connect()];
   // A part is one task, and the thread that asked for it would spin while another did it.
   await writing.run('SET threads = 1');
   const paths: string[] = [];

@@ -148,13 +148,11 @@ export function encoderOf(reading: Preprocessing): (cells: ColumnValues[]) => Fl
     const values = new Float32Array(rows * width);
     let offset = 0;
     for (const [i, { flagsMissing }] of reading.features.entries()) {
-      const [column, write] = [cells[i]!, writers[i]!];
-      for (let row = 0, at = offset; row < rows; row++, at += width) {
-        const missing = isMissing(column[row]);
-        if (missing && flagsMissing) values[at + widths[i]! - 1] = 1;
-        write(missing ? null : column[row]!, values, at);
-      }
+      const column = cells[i]!;
+      writers[i]!(column, values.subarray(offset), width);
       offset += widths[i]!;
+      for (let row = 0; flagsMissing && row < rows; row++)
+        if (isMissing(column[row])) values[row * width + offset - 1] = 1;
     }
     return { shape: [rows, width], values };
   };
@@ -163,15 +161,24 @@ export function encoderOf(reading: Preprocessing): (cells: ColumnValues[]) => Fl
 export const encode = (reading: Preprocessing, cells: ColumnValues[]): FloatArray =>
   encoderOf(reading)(cells);
 
-type Writer = (cell: string | number | null, values: Float32Array, at: number) => void;
+/** Writes a row's inputs from `values[row * stride]` on. */
+type Writer = (column: ColumnValues, values: Float32Array, stride: number) => void;
 
 function numberWriter(
   { mean, scale, range }: Extract<Feature, { type: 'number' }>,
   scaling: Preprocessing['scaling'],
 ): Writer {
-  if (scaling === 'none') return (cell, values, at) => (values[at] = Number(cell ?? mean));
   const [origin, unit] = scaling === 'min-max' ? [range!.min, range!.width] : [mean, scale];
-  return (cell, values, at) => (values[at] = softenTails((Number(cell ?? mean) - origin) / unit));
+  const raw = scaling === 'none';
+  return (column, values, stride) => {
+    const numbers = Array.isArray(column)
+      ? Float64Array.from(column, (cell) => Number(cell ?? NaN))
+      : column;
+    for (let row = 0; row < numbers.length; row++) {
+      const value = Number.isNaN(numbers[row]) ? mean : numbers[row]!;
+      values[row * stride] = raw ? value : softenTails((value - origin) / unit);
+    }
+  };
 }
 
 function categoryWriter(
@@ -179,13 +186,16 @@ function categoryWriter(
   scaling: Preprocessing['scaling'],
 ): Writer {
   const find = categoryFinder(categories);
-  return (cell, values, at) => {
-    // With no flag of its own, a missing category counts as an unseen one.
-    if (cell === null && flagsMissing) return;
-    const found = cell === null ? -1 : find(cell);
-    if (found === -1 && scaling === 'none') return;
-    const category = found === -1 ? categories.length : found;
-    if (scaling === 'min-max') values[at] = category / Math.max(1, categories.length - 1);
-    else values[at + category] = 1;
+  return (column, values, stride) => {
+    for (let row = 0; row < column.length; row++) {
+      const missing = isMissing(column[row]);
+      // With no flag of its own, a missing category counts as an unseen one.
+      if (missing && flagsMissing) continue;
+      const found = missing ? -1 : find(column[row]!);
+      if (found === -1 && scaling === 'none') continue;
+      const category = found === -1 ? categories.length : found;
+      if (scaling === 'min-max') values[row * stride] = category / Math.max(1, categories.length - 1);
+      else values[row * stride + category] = 1;
+    }
   };
 }

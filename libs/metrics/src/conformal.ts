@@ -12,7 +12,9 @@ export function conformalMembers(
 ): Float64Array | null {
   const limit = threshold(calibration.nonconformity, operatingPoint.alpha);
   if (limit === undefined) return null;
-  return leastAmbiguousScores({ probabilities }).map((score) => Number(score <= limit));
+  const members = leastAmbiguousScores({ probabilities });
+  for (let i = 0; i < members.length; i++) members[i] = members[i]! <= limit ? 1 : 0;
+  return members;
 }
 
 /** Columns of stored predictions. One that needs more calibration rows is absent. */

@@ -10,9 +10,11 @@ import {
 // How ill each class fits each row: [rows, classes]. A conformal set holds the classes within a threshold.
 
 /** 1 - p, which gives the smallest sets on average (LAC). */
-export const leastAmbiguousScores = ({
-  probabilities,
-}: Pick<Predictions, 'probabilities'>): Float64Array => probabilities.map((p) => 1 - p);
+export function leastAmbiguousScores({ probabilities }: Pick<Predictions, 'probabilities'>): Float64Array {
+  const scores = new Float64Array(probabilities.length);
+  for (let i = 0; i < scores.length; i++) scores[i] = 1 - probabilities[i]!;
+  return scores;
+}
 
 /** The probability of all likelier classes, and a random share of the class's own. Sets then grow on hard rows (APS). */
 export function adaptiveScores(predictions: LabelledPredictions, seed: number): Float64Array {

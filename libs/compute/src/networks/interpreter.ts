@@ -29,7 +29,7 @@ export function interpret(
       return apply(network.layers[position]!, output, training, position);
     };
     const output = (name: string): Tensor =>
-      known.get(name) ?? known.set(name, shared(name) ?? compute(name)).get(name)!;
+      known.getOrInsertComputed(name, () => shared(name) ?? compute(name));
     return Object.assign(output, {
       with(name: string, replacement: Tensor) {
         const changed = downstream(network, name);

@@ -43,13 +43,15 @@ export function blamerOf({ features }: Preprocessing): Blamer {
     let total = 0;
     for (let i = at; i < at + width; i++) total += values[i]!;
     const extra = Math.max(total, least);
-    for (const { column, find } of texts) {
+    for (let i = 0; i < texts.length; i++) {
+      const { column, find } = texts[i]!;
       const cell = cells[column]![row] as string | null;
       if (cell === null || find(cell) !== -1) continue;
       values[at + column]! += extra;
       total += extra;
     }
-    for (let i = at; i < at + width; i++) values[i]! /= total || 1;
+    const unit = 1 / (total || 1);
+    for (let i = at; i < at + width; i++) values[i]! *= unit;
   }
 
   return {

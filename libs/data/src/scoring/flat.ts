@@ -49,9 +49,8 @@ function fieldsOf(
     },
   });
 
-  const codes =
-    verdicts &&
-    new Float64Array(verdicts.length).map((_, row) => verdict.options.indexOf(verdicts[row]!));
+  const { options } = verdict;
+  const codes = verdicts && new Float64Array(verdicts.map((each) => options.indexOf(each)));
   const [prediction, ...own] =
     said.task === 'classification'
       ? [
@@ -68,7 +67,7 @@ function fieldsOf(
         : [plain('prediction', said.pictures)];
   return [
     prediction,
-    coded('verdict', verdict.options, codes),
+    coded('verdict', options, codes),
     ...own,
     ...short(
       Object.fromEntries(Object.entries(scores).map(([name, values]) => [`score_${name}`, values])),

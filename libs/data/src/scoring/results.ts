@@ -2,7 +2,6 @@ import { writeFile } from 'node:fs/promises';
 
 import type { ResultFormat } from '@credence/contracts';
 
-import type { Database } from '../database.ts';
 import { writeInParts, type Piece } from '../parts.ts';
 import { answerAt, type Answers } from './answers.ts';
 import { flatten } from './flat.ts';
@@ -17,14 +16,13 @@ export interface Scored {
 
 /** Every row is written, in order. One with no answer has its `error`. */
 export const writeResults = (
-  db: Database,
   batches: AsyncIterable<Scored>,
   format: ResultFormat,
   path: string,
 ): Promise<void> =>
   format === 'json'
     ? writeFile(path, asJson(batches))
-    : writeInParts(db, asPieces(batches, format === 'csv'), format, path);
+    : writeInParts(asPieces(batches, format === 'csv'), format, path);
 
 async function* asPieces(batches: AsyncIterable<Scored>, csv: boolean): AsyncGenerator<Piece> {
   for await (const batch of batches) yield flatten(batch, csv);

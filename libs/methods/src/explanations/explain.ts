@@ -71,9 +71,15 @@ export function createExplainer(
 export function byPart(parts: Int32Array, blame: Float32Array): FloatArray {
   const [rows, count] = [blame.length / parts.length, parts.at(-1)! + 1];
   const values = new Float32Array(rows * count);
-  for (let row = 0, from = 0; row < rows; row++)
-    for (let i = 0; i < parts.length; i++) values[row * count + parts[i]!]! += blame[from++]!;
-  for (let i = 0; i < values.length; i++) values[i] = Math.abs(values[i]!);
+  // A part's inputs are neighbours.
+  for (let start = 0, end = 1; start < parts.length; start = end++) {
+    while (end < parts.length && parts[end] === parts[start]) end++;
+    for (let at = 0, to = parts[start]!; at < blame.length; at += parts.length, to += count) {
+      let sum = 0;
+      for (let i = start; i < end; i++) sum += blame[at + i]!;
+      values[to] = Math.abs(sum);
+    }
+  }
   return { shape: [rows, count], values };
 }
 

@@ -30,7 +30,8 @@ export function fitSurprise(reference: Float32Array): FloatArray {
 
 /** [batch] to [batch]. */
 export function surprise(values: Tensor, fitted: Tensor): Tensor {
-  const [starts, widths, slopes] = tf.unstack(fitted) as [Tensor, Tensor, Tensor];
-  const along = tf.minimum(tf.relu(tf.sub(tf.expandDims(values, 1), starts)), widths);
-  return tf.sum(tf.mul(along, slopes), 1);
+  // [segments, batch], as long rows are faster than short ones.
+  const [starts, widths, slopes] = tf.unstack(tf.expandDims(fitted, 2)) as [Tensor, Tensor, Tensor];
+  const along = tf.minimum(tf.relu(tf.sub(values, starts)), widths);
+  return tf.reshape(tf.matMul(slopes, along, true), [-1]);
 }

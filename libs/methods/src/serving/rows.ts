@@ -63,10 +63,10 @@ export function rowSpeaker(executor: Executor, bundle: Bundle): Speaker {
           ? encode(cells)
           : await fitImages(inputs.images.length, (row) => inputs.images[row]!, image!);
       const rows = x.shape[0]!;
-      const results = runner.run(x);
+      const { blame: explained, ...results } = runner.run(x);
       const slow = (): Float32Array =>
         (explainer ??= createExplainer(compile, bundle, name!)).run(x);
-      const blame = explain && name ? byPart(parts, results.blame?.values ?? slow()) : undefined;
+      const blame = explain && name ? byPart(parts, explained?.values ?? slow()) : undefined;
       const decoded = decode(manifest, results, operation);
       return {
         rows,
@@ -90,7 +90,7 @@ export function rowSpeaker(executor: Executor, bundle: Bundle): Speaker {
           blamer.driversOf(
             cells,
             row,
-            own ? byPart(parts, rowOf(results.blame!, row)).values : undefined,
+            explained && byPart(parts, rowOf(explained, row)).values,
           ),
         shares: explain && !image ? blamer.sharesOf(cells, blame?.values) : undefined,
         heatMaps:

@@ -56,7 +56,7 @@ export async function scoreFile(
       first += answers.rows;
     }
   }
-  await writeResults(db, scored(), options.format, target);
+  await writeResults(scored(), options.format, target);
 
   const overall = [...tallies.values()].reduce(addTallies, NO_TRAFFIC);
   if (overall.rows === 0) throw badInput(`No row could be scored. Row 1: ${faults[0]!.message}`);
