@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { traced } from '@credence/compute';
 import { DEFAULT_OPERATING_POINT, scoringOptions, servedPoint } from '@credence/contracts';
 import { openDatabase } from '@credence/data';
+import { openScorable } from '@credence/data/scoring';
 import { evaluateBundle, fitBundle } from '@credence/methods';
 import {
   answerQuestions,
@@ -53,12 +54,12 @@ export async function scored(bundle, content, { format = 'json', ...options } = 
   using own = await openDatabase();
   using responder = createResponder(traced, bundle);
   const job = {
-    file,
     reference: 'm@1',
     point: POINT,
     options: scoringOptions.parse({ format, ...options }),
   };
-  const summary = await scoreFile(own, responder, job, target);
+  const scorable = await openScorable(own, file, bundle.preprocessing, job.options, () => {});
+  const summary = await scoreFile(responder, scorable, job, target);
   const text = readFileSync(target, 'utf8');
   const rows =
     format === 'parquet'

@@ -1,6 +1,7 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { mkdtempDisposable, rename, writeFile } from 'node:fs/promises';
+import { accessSync, constants, createWriteStream, statSync } from 'node:fs';
+import { mkdtempDisposable, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 
 import type { Client } from '@credence/client';
 import { quote } from '@credence/contracts';
@@ -17,7 +18,7 @@ export function checkWritable(file: string): void {
 export async function save(content: AsyncIterable<Uint8Array>, file: string): Promise<void> {
   await using folder = await mkdtempDisposable(join(dirname(file), '.credence-'));
   const partial = join(folder.path, 'partial');
-  await writeFile(partial, content);
+  await pipeline(content, createWriteStream(partial, { highWaterMark: 2 ** 23 }));
   await rename(partial, file);
 }
 

@@ -2,24 +2,32 @@ import { availableParallelism } from 'node:os';
 
 import { OUTPUT_FILES, type JobResult, type Progress, type ScoreJob } from '@credence/contracts';
 import { openDatabase } from '@credence/data';
-import { checkBundle } from '@credence/data/scoring';
+import { checkBundle, openScorable } from '@credence/data/scoring';
 
 export async function perform(
   job: ScoreJob,
   report: (progress: Progress) => void,
 ): Promise<JobResult> {
-  const { image } = await checkBundle(job.bundle, job.reference);
+  const preprocessing = await checkBundle(job.bundle, job.reference);
   // A table's results take a core to write. TensorFlow reads this as it loads.
-  if (!image)
+  if (!preprocessing.image)
     process.env.TF_NUM_INTRAOP_THREADS ??= String(Math.max(1, availableParallelism() - 1));
-  const { describeEnvironment, traced } = await import('@credence/compute');
-  const { createResponder, readBundle, scoreFile } = await import('@credence/methods/serving');
 
-  report({ stage: 'preparing', environment: describeEnvironment() });
   using db = await openDatabase();
+  const underway = Promise.withResolvers<void>();
+  const opening = openScorable(db, job.file, preprocessing, job.options, (progress) => {
+    report(progress);
+    if (progress.fraction) underway.resolve();
+  });
+  // Loading TensorFlow blocks this thread, which costs nothing once others are reading the file.
+  await Promise.race([opening, underway.promise]);
+  const [scorable, { describeEnvironment, traced }, { createResponder, readBundle, scoreFile }] =
+    await Promise.all([opening, import('@credence/compute'), import('@credence/methods/serving')]);
+
+  report({ stage: 'scoring', environment: describeEnvironment() });
   using responder = createResponder(traced, await readBundle(job.bundle, job.reference));
   return {
     kind: 'score',
-    summary: await scoreFile(db, responder, job, OUTPUT_FILES.results, report),
+    summary: await scoreFile(responder, scorable, job, OUTPUT_FILES.results, report),
   };
 }

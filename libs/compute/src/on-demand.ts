@@ -21,6 +21,7 @@ export function compileOnDemand(
   fn: RowFunction,
 ): Disposable & { run(inputs: FloatArray): NamedArrays } {
   const full = batchRowsFor(row);
+  const bulk = batchRowsFor(row, 2 * full);
   const small = Math.ceil(full / SMALLER);
   const isSmall =
     Object.values(weights).reduce((sum, { values }) => sum + values.length, 0) <= MOST_CONSTANT;
@@ -33,7 +34,10 @@ export function compileOnDemand(
     stack.use(compileInference(executor, model, [row], bound, size));
   return {
     run(inputs) {
-      const size = inputs.shape[0]! > BREAK_EVEN * small ? full : small;
+      const rows = inputs.shape[0]!;
+      // The odd short batch of a file is not worth compiling for.
+      const large = rows > full || (bySize.has(bulk) && !bySize.has(full)) ? bulk : full;
+      const size = rows > BREAK_EVEN * small ? large : small;
       return bySize.getOrInsertComputed(size, compile).run(model.weights, inputs);
     },
     [Symbol.dispose]: () => stack.dispose(),

@@ -81,8 +81,10 @@ export function Rows({ of: { rows, split, task, dataset } }: { of: Overview }): 
 /** What is stored shows at once. What the server must work out from the rows follows. */
 function Results({ compared, overview }: { compared: Compared; overview: Overview }): ReactNode {
   const several = overview.entries.length > 1;
-  const differences = useQuery(DifferencesDocument, several ? compared : null);
   const curves = useQuery(ComparedCurvesDocument, compared);
+  // Both are worked out by the same threads, and the curves take a fraction of the time.
+  const drawn = curves.data !== undefined || curves.error !== undefined;
+  const differences = useQuery(DifferencesDocument, several && drawn ? compared : null);
   return (
     <>
       {several && (

@@ -55,7 +55,7 @@ export function readTable<Planned extends Plan>(
           stage: 'reading',
           fraction: Math.max(0, db.connection.progress.percentage / 100),
         }),
-      500,
+      100,
     );
     return { ...planned, source, table: await convert(db, source, planned.decided, target) };
   });

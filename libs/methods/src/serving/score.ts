@@ -5,8 +5,7 @@ import {
   type ScoringSummary,
   type Tally,
 } from '@credence/contracts';
-import type { Database } from '@credence/data';
-import { openScorable, writeResults, type Scored } from '@credence/data/scoring';
+import { writeResults, type Scorable, type Scored } from '@credence/data/scoring';
 import { addTallies, NO_TRAFFIC, summaryOf, tallyOf } from '@credence/metrics';
 
 import type { Responder } from './responder.ts';
@@ -16,20 +15,13 @@ const REPORT_INTERVAL_MS = 200;
 
 /** Answers every row of a file, a batch at a time, and writes the results to `target`. */
 export async function scoreFile(
-  db: Database,
   responder: Responder,
-  { file, options, point, reference }: Omit<ScoreJob, 'kind' | 'bundle'>,
+  { rows, period, warnings, batches }: Scorable,
+  { options, point, reference }: Pick<ScoreJob, 'options' | 'point' | 'reference'>,
   target: string,
   report: (progress: Progress) => void = () => {},
 ): Promise<ScoringSummary> {
   const { calibrated, ...standing } = responder.standingAt(point, options.explain);
-  const { rows, period, warnings, batches } = await openScorable(
-    db,
-    file,
-    responder.bundle.preprocessing,
-    options,
-    report,
-  );
   const faults: ScoringSummary['faults'] = [];
   /** By the start of each period. Rows with none are under NaN. */
   const tallies = new Map<number, Tally>();
