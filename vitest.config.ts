@@ -2,6 +2,8 @@ import { TENSORFLOW_ENV } from '@credence/contracts/tensorflow-env';
 import { defineConfig } from 'vitest/config';
 
 const NEEDS_STORAGE = ['libs/registry/**/*.test.ts', 'apps/api/**/*.test.ts'];
+const NEEDS_TENSORFLOW = ['libs/{compute,methods}/**/*.test.ts', 'infra/gpu-check/*.test.ts'];
+const ON_WEBGPU = 'libs/**/webgpu.test.ts';
 
 export default defineConfig({
   // One copy of graphql, whether a package imports or requires it.
@@ -18,7 +20,16 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['{apps,libs,infra}/**/*.test.ts'],
-          exclude: [...NEEDS_STORAGE, '**/node_modules'],
+          exclude: [...NEEDS_STORAGE, ...NEEDS_TENSORFLOW, '**/node_modules'],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'tensors',
+          include: NEEDS_TENSORFLOW,
+          exclude: [ON_WEBGPU, '**/node_modules'],
+          setupFiles: 'libs/compute/src/native/index.ts',
         },
       },
       {
@@ -29,6 +40,7 @@ export default defineConfig({
           globalSetup: 'test/support/shared-storage.ts',
         },
       },
+      { extends: true, test: { name: 'webgpu', include: [ON_WEBGPU] } },
       { extends: true, test: { name: 'end-to-end', include: ['test/**/*.test.ts'] } },
     ],
   },

@@ -11,6 +11,7 @@ const UNBUNDLED = [
   'pino',
   'piscina',
   'sharp',
+  'webgpu',
   'pg-native',
   'class-validator',
 ];

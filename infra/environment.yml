@@ -5,3 +5,4 @@ dependencies:
   - postgresql=18
   - minio-server
   - libtensorflow=2.19.1=cpu*
+  - libvulkan-loader

@@ -14,7 +14,7 @@ const ALLOWED: Record<string, string[]> = {
   'libs/registry': ['data', 'metrics'],
   'apps/api': ['registry'],
   'apps/worker': ['compute', 'data', 'methods', 'registry'],
-  'apps/cli': ['client'],
+  'apps/cli': ['client', 'registry/maintenance'],
   'apps/web': ['client'],
 };
 
@@ -30,10 +30,11 @@ export function importProblems(path: string, source: string): string[] {
     ...dynamicImports.map(({ moduleRequest: { start, end } }) => source.slice(start + 1, end - 1)),
   ];
   const isAllowed = (specifier: string): boolean => {
-    const [scope, name = ''] = specifier.split('/');
+    const [scope, name = '', entry] = specifier.split('/');
+    const allowed = ['contracts', ...(ALLOWED[owner] ?? [])];
     if (specifier.startsWith('.')) return join(dirname(path), specifier).startsWith(`${owner}/`);
     if (scope === '@tensorflow') return owner === 'libs/compute';
-    return scope !== '@credence' || name === 'contracts' || (ALLOWED[owner] ?? []).includes(name);
+    return scope !== '@credence' || allowed.includes(name) || allowed.includes(`${name}/${entry}`);
   };
   return specifiers
     .filter((specifier) => !isAllowed(specifier))

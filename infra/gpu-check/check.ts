@@ -4,45 +4,11 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
 import { useWebGpu } from '@credence/compute/webgpu';
+import { messageOf, NO_ADAPTER } from '@credence/contracts';
+import { chooseCases } from '@credence/methods/checks';
 
-import { heading, row } from '../../test/bench/report.ts';
-import { chooseCases } from './cases.ts';
-import { compare, TOLERANCES } from './compare.ts';
-import { outcomeOf } from './outcome.ts';
 import type { Plan } from './plan.ts';
-import { rowsPerSecond } from './timing.ts';
-
-function fail(message: string): never {
-  console.error(message);
-  process.exit(1);
-}
-
-type Cases = [name: string, Plan['cases'][string]][];
-
-async function mismatchesOf(cases: Cases): Promise<string[]> {
-  const kinds = ['losses', 'gradients', 'changes'] as const;
-  const mismatches: string[] = [];
-  heading('Gap from the CPU', 'Losses', 'Gradients', "Weights' changes", 'Result');
-  for (const [name, chosen] of cases) {
-    const gaps = compare(chosen.reference, await outcomeOf(chosen));
-    const wide = kinds.filter((kind) => gaps[kind].gap > TOLERANCES[kind]);
-    row(name, ...kinds.map((kind) => gaps[kind].gap.toExponential(0)), wide[0] ? 'FAILED' : 'ok');
-    for (const kind of wide)
-      mismatches.push(
-        `${name}: the ${kind} differ by over ${TOLERANCES[kind]}, in ${gaps[kind].where}.`,
-      );
-  }
-  return mismatches;
-}
-
-async function time(cases: Cases, batchSizes: number[]): Promise<void> {
-  heading('Rows a second', ...batchSizes.map((size) => `Batch ${size}`));
-  for (const [name, chosen] of cases) {
-    const rates: number[] = [];
-    for (const size of batchSizes) rates.push(Math.round(await rowsPerSecond(chosen, size)));
-    row(name, ...rates);
-  }
-}
+import { compareAll, timeAll, type Cases } from './report.ts';
 
 try {
   const { values, positionals } = parseArgs({
@@ -55,14 +21,16 @@ try {
     plan.cases[name]!,
   ]);
 
-  const { name, software } = await useWebGpu((message) => fail(`WebGPU failed: ${message}`));
-  console.log(`${software ? 'Software driver, not a GPU' : 'GPU'}: ${name}`);
-  if (software && !values.software) fail('There is no GPU here. --software checks this driver.');
-  const mismatches = await mismatchesOf(cases);
-  if (mismatches.length > 0) fail(mismatches.join('\n'));
-  if (!software) await time(cases, plan.batchSizes);
-  // Dawn would keep the process alive.
-  process.exit(0);
+  const device = await useWebGpu();
+  if (!device) throw new Error(NO_ADAPTER);
+  const { executor, environment, isGpu } = device;
+  console.log(environment.device);
+  if (!isGpu && !values.software)
+    throw new Error('There is no GPU here. --software checks this driver.');
+  const mismatches = compareAll(executor, cases);
+  if (mismatches.length > 0) throw new Error(mismatches.join('\n'));
+  if (isGpu) timeAll(executor, cases, plan.batchSizes);
 } catch (error) {
-  fail(error instanceof Error ? error.message : String(error));
+  console.error(messageOf(error));
+  process.exitCode = 1;
 }

@@ -7,15 +7,14 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 
 import { makePlan } from './plan.ts';
 import { stage } from './stage.ts';
-import { ensureVulkan } from './vulkan.ts';
+import { softwareDriver } from './vulkan.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'credence-test-'));
 let env;
 
 beforeAll(async () => {
-  const { loader, softwareOnly } = await ensureVulkan();
-  env = { PATH: '/usr/bin:/bin', ...softwareOnly };
-  await stage(folder, await makePlan(['softmax/mlp', 'reconstruction-net/cnn']), loader);
+  env = { PATH: '/usr/bin:/bin', ...(await softwareDriver()) };
+  await stage(folder, makePlan(['softmax/mlp', 'reconstruction-net/cnn', 'cupid/cnn']));
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -23,8 +22,8 @@ const check = (...args) => spawnSync(join(folder, 'gpu-check'), args, { env, enc
 
 test('away from the repository, WebGPU on a software driver trains as the CPU does', () => {
   const { status, stdout } = check('--software');
-  expect(stdout).toMatch(/^Software driver, not a GPU: llvmpipe/);
-  expect(stdout.match(/\| ok \|/g)).toHaveLength(2);
+  expect(stdout).toMatch(/^webgpu on the CPU, by a software driver: llvmpipe/);
+  expect(stdout.match(/\| ok \|/g)).toHaveLength(3);
   expect(stdout).not.toContain('Rows a second');
   expect(status).toBe(0);
 });
@@ -41,14 +40,14 @@ test('a mismatch fails, and is named', () => {
   using _restore = { [Symbol.dispose]: () => writeFileSync(file, original) };
   const plan = JSON.parse(original);
   const { losses, gradients, changes } = plan.cases['softmax/mlp'].reference;
-  losses[2] *= 1.01;
+  losses[1] *= 1.01;
   gradients['logits.bias'] = gradients['logits.bias'].map((value) => 1.1 * value);
   changes['dense1.kernel'].reverse();
   writeFileSync(file, JSON.stringify(plan));
 
   const { status, stderr } = check('--software', 'mlp');
   expect(stderr).toMatch(
-    /losses differ.*\n.*gradients .* logits.bias.*\n.*changes .* dense1.kernel/,
+    /losses differ.*\n.*changes .* dense1.kernel.*\n.*gradients .* logits.bias/,
   );
   expect(status).toBe(1);
 });

@@ -1,28 +1,35 @@
-// npm run gpu-check -- [--software | --pack FILE] [CASE]...
+// npm run gpu-check -- [--software | --cpu | --pack FILE] [CASE]...
 import { mkdtempDisposableSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
+import { traced } from '@credence/compute/native';
+import { chooseCases } from '@credence/methods/checks';
+
 import { run, step } from '../launcher/shell.ts';
-import { chooseCases } from './cases.ts';
 import { makePlan } from './plan.ts';
+import { timeAll } from './report.ts';
 import { stage } from './stage.ts';
-import { ensureVulkan } from './vulkan.ts';
+import { softwareDriver } from './vulkan.ts';
 
 const NAME = 'credence-gpu-check';
 
 async function main(): Promise<number> {
   const { values, positionals } = parseArgs({
-    options: { software: { type: 'boolean' }, pack: { type: 'string' } },
+    options: { software: { type: 'boolean' }, cpu: { type: 'boolean' }, pack: { type: 'string' } },
     allowPositionals: true,
   });
   const names = chooseCases(positionals);
-  const { loader, softwareOnly } = await ensureVulkan();
+  if (values.cpu) {
+    const { cases, batchSizes } = makePlan(names);
+    timeAll(traced, Object.entries(cases), batchSizes.slice(0, 1));
+    return 0;
+  }
   using scratch = mkdtempDisposableSync(join(tmpdir(), `${NAME}-`));
   const folder = join(scratch.path, NAME);
   console.error('Training the reference on the CPU…');
-  await stage(folder, await makePlan(names), loader);
+  await stage(folder, makePlan(names));
 
   if (values.pack !== undefined) {
     const file = resolve(process.env.INIT_CWD ?? '.', values.pack);
@@ -33,7 +40,9 @@ async function main(): Promise<number> {
   }
   const program = join(folder, 'gpu-check');
   if (!values.software) return await run(program, []);
-  return await run(program, ['--software'], { env: { ...process.env, ...softwareOnly } });
+  return await run(program, ['--software'], {
+    env: { ...process.env, ...(await softwareDriver()) },
+  });
 }
 
 try {

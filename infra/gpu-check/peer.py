@@ -56,8 +56,8 @@ def main() -> None:
     row("Rows a second", *(f"Batch {size}" for size in sizes))
     row(*["---"] * (1 + len(sizes)))
     for name, case in plan["cases"].items():
-        # networks.py has no ResNet decoder.
-        if name != "reconstruction-net/resnet18":
+        # networks.py has no ResNet decoder, and no CUPID.
+        if name not in ("reconstruction-net/resnet18", "cupid/cnn"):
             row(name, *(rows_per_second(case, size, plan["timing"]) for size in sizes))
 
 

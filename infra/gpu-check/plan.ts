@@ -1,7 +1,10 @@
-import { BATCH_SIZES, CASES, type Case } from './cases.ts';
-import { outcomeOf, type Outcome } from './outcome.ts';
+import { traced } from '@credence/compute/native';
+import type { Outcome } from '@credence/contracts';
+import { CASES, optionsOf, outcomeOf, type Case } from '@credence/methods/checks';
+
 import { TIMING } from './timing.ts';
-import { optionsOf } from './training.ts';
+
+const BATCH_SIZES = [128, 512];
 
 /** What the check and its peer read, as `plan.json`. */
 export interface Plan {
@@ -11,12 +14,12 @@ export interface Plan {
   timing: typeof TIMING;
 }
 
-export async function makePlan(names: string[]): Promise<Plan> {
+export function makePlan(names: string[]): Plan {
   const cases: Plan['cases'] = {};
   for (const name of names) {
     const chosen = CASES[name]!;
     const options = optionsOf(chosen) as Case['options'];
-    cases[name] = { ...chosen, options, reference: await outcomeOf(chosen) };
+    cases[name] = { ...chosen, options, reference: outcomeOf(traced, chosen) };
   }
   return { cases, batchSizes: BATCH_SIZES, timing: TIMING };
 }

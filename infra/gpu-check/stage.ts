@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 
 import { build } from 'tsdown';
 
+import { LINKS } from '../launcher/links.ts';
 import { root } from '../launcher/shell.ts';
 import type { Plan } from './plan.ts';
 
@@ -31,7 +32,6 @@ const bundle = (outDir: string): Promise<unknown> =>
     dts: false,
     logLevel: 'error',
     deps: { neverBundle: ['webgpu'], onlyBundle: false },
-    inputOptions: { resolve: { conditionNames: ['portable', 'node', 'import', 'default'] } },
     plugins: {
       name: 'tfjs',
       // The bundler cannot follow that module's `createRequire`.
@@ -43,7 +43,7 @@ const bundle = (outDir: string): Promise<unknown> =>
   });
 
 /** Fills a folder with all that the check needs, apart from glibc and the GPU's driver. */
-export async function stage(folder: string, plan: Plan, loader: string): Promise<void> {
+export async function stage(folder: string, plan: Plan): Promise<void> {
   const copy = (from: string, to: string): void =>
     cpSync(from, join(folder, to), { recursive: true, dereference: true });
   await bundle(folder);
@@ -52,6 +52,6 @@ export async function stage(folder: string, plan: Plan, loader: string): Promise
   for (const part of OF_DAWN.map((each) => join('node_modules/webgpu', each)))
     copy(join(root, part), part);
   copy(process.execPath, 'bin/node');
-  for (const library of [...librariesOfNode(), loader])
+  for (const library of [...librariesOfNode(), join(LINKS, 'runtime/libvulkan.so.1')])
     copy(library, join('lib', basename(library)));
 }

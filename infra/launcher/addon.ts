@@ -1,33 +1,33 @@
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { ensureEnvironment } from './conda.ts';
 import { findProgram, root, step } from './shell.ts';
 import { unlessCurrent } from './stamps.ts';
 
-/** Node would load the system's, which may be too old for libtensorflow. */
-const CXX_RUNTIME = ['libstdc++.so.6', 'libgcc_s.so.1'];
-
 /**
  * Builds tfjs-node-gpu's addon, unchanged, against conda-forge's libtensorflow. The package's own
- * install script would download TensorFlow 2.9 instead. Gives the folder of libraries that Node must
- * start with to load it.
+ * install script would download TensorFlow 2.9 instead.
  */
-export async function ensureAddon(tools: string): Promise<string> {
+export async function ensureAddon(tools: string): Promise<void> {
   const source = join(root, 'node_modules/@tensorflow/tfjs-node-gpu');
   const target = join(source, 'lib/napi-v8');
-  const runtime = join(target, 'runtime');
   await unlessCurrent(join(target, '.complete'), tools, async () => {
     const compiler =
       findProgram('g++', 'clang++') ??
       join(await ensureEnvironment('compiler', 'infra/launcher/compiler.yml'), 'bin/g++');
     const headers = [`${tools}/include`, `${root}/node_modules/node-api-headers/include`];
     const flags = ['-std=c++17', '-O2', '-w', ...headers.map((folder) => `-I${folder}`)];
-    const link = [`-L${tools}/lib`, '-ltensorflow', '-Xlinker', `-rpath=${tools}/lib`];
+    // With new tags, LD_LIBRARY_PATH can put the CUDA build in this one's place.
+    const link = [
+      `-L${tools}/lib`,
+      '-ltensorflow',
+      '-Wl,--enable-new-dtags',
+      '-Xlinker',
+      `-rpath=${tools}/lib`,
+    ];
     const addon = [`${source}/binding/tfjs_backend.cc`, `${source}/binding/tfjs_binding.cc`];
-    rmSync(runtime, { recursive: true, force: true });
-    mkdirSync(runtime, { recursive: true });
-    for (const name of CXX_RUNTIME) symlinkSync(join(tools, 'lib', name), join(runtime, name));
+    mkdirSync(target, { recursive: true });
 
     await step('Building the TensorFlow addon', compiler, [
       ...flags,
@@ -47,5 +47,4 @@ export async function ensureAddon(tools: string): Promise<string> {
     ]);
     await step("Listing TensorFlow's ops", `${target}/list-ops`, [`${target}/ops.pb`]);
   });
-  return runtime;
 }

@@ -1,19 +1,29 @@
 // What each npm script does. Nothing in this folder has a dependency, as it installs them.
 import { join } from 'node:path';
 
+import { TENSORFLOW_ENV } from '../../libs/contracts/src/tensorflow-env.ts';
 import { ensureBrowser } from './browser.ts';
 import { ensureEnvironment } from './conda.ts';
+import { installCuda, wantsCuda } from './cuda.ts';
 import { build, install } from './setup.ts';
 import { root, run } from './shell.ts';
 
 const commands: Record<string, (args: string[]) => Promise<number>> = {
   async credence(args) {
     await build();
+    if (wantsCuda(args))
+      await installCuda().catch((error: Error) =>
+        console.error(`${error.message} CUDA will not be used.`),
+      );
     // npm moves to the package's folder, but paths in the arguments are relative to the user's.
     const cwd = process.env.INIT_CWD ?? process.cwd();
     return run(process.execPath, [join(root, 'apps/cli/dist/main.js'), ...args], { cwd });
   },
-  build: () => build().then(() => 0),
+  async build(args) {
+    await build();
+    if (args.includes('--cuda')) await installCuda();
+    return 0;
+  },
   async test(args) {
     await build();
     await ensureBrowser();
@@ -36,7 +46,10 @@ const commands: Record<string, (args: string[]) => Promise<number>> = {
       });
     return run(process.execPath, ['test/bench/main.ts', ...args], { env });
   },
-  'gpu-check': (args) => run(process.execPath, ['infra/gpu-check/main.ts', ...args]),
+  async 'gpu-check'(args) {
+    const env = { ...process.env, ...TENSORFLOW_ENV };
+    return run(process.execPath, ['infra/gpu-check/main.ts', ...args], { env });
+  },
 };
 
 try {

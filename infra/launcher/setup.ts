@@ -3,9 +3,12 @@ import { delimiter, join } from 'node:path';
 
 import { ensureAddon } from './addon.ts';
 import { cache, ensureEnvironment } from './conda.ts';
+import { link, LINKS } from './links.ts';
 import { root, step } from './shell.ts';
 import { sha256, unlessCurrent } from './stamps.ts';
 
+/** The system's C++ runtime may be too old for libtensorflow, and it may have no Vulkan loader. */
+const RUNTIME = ['libstdc++.so.6', 'libgcc_s.so.1', 'libvulkan.so.1'];
 const SOURCES = [
   'apps',
   'libs',
@@ -47,8 +50,10 @@ export async function install(): Promise<void> {
     sha256(readFileSync(join(root, 'package-lock.json'))),
     () => step('Installing packages', 'npm', ['ci', '--ignore-scripts', '--loglevel=error']),
   );
-  const runtime = await ensureAddon(tools);
-  process.env.LD_LIBRARY_PATH = [runtime, process.env.LD_LIBRARY_PATH]
+  await ensureAddon(tools);
+  link('tools', tools);
+  for (const name of RUNTIME) link(`runtime/${name}`, join(tools, 'lib', name));
+  process.env.LD_LIBRARY_PATH = [join(LINKS, 'runtime'), process.env.LD_LIBRARY_PATH]
     .filter(Boolean)
     .join(delimiter);
 }

@@ -18,7 +18,8 @@ function noise(shape: number[]): FloatArray {
 /** A prediction with CUPID's scores, beside its base's alone. The time does not depend on the weights or the pixels. */
 export async function benchCost(folder: string): Promise<void> {
   Object.assign(process.env, TENSORFLOW_ENV);
-  const { Sketch, traced } = await import('@credence/compute');
+  const { Sketch } = await import('@credence/compute');
+  const { traced } = await import('@credence/compute/native');
   const { initialWeights } = await import('../../libs/compute/src/networks/weights.ts');
   const { resNet18 } = await import('../../libs/methods/src/networks/resnet.ts');
   const { createPredictor } = await import('../../libs/methods/src/predictor.ts');

@@ -10,7 +10,7 @@ import { DIABETES, findIn, heading, ratio, row, runPeer, timed } from './report.
 /** These take a fraction of a run's time, so they are timed in this process, and not through the command. */
 export async function benchPostHoc(folder: string): Promise<void> {
   Object.assign(process.env, TENSORFLOW_ENV);
-  const { traced } = await import('@credence/compute');
+  const { traced } = await import('@credence/compute/native');
   const { createPredictor, fitBundle } = await import('@credence/methods');
   await using sandbox = new Sandbox();
   const { table: dataset, arrays } = await exportForPeer(

@@ -94,7 +94,7 @@ export async function benchScoring(folder: string): Promise<void> {
 /** The model's time alone: from cells to answers, with no file read or written. */
 async function benchExplaining(db: Database, path: string, file: string): Promise<void> {
   Object.assign(process.env, TENSORFLOW_ENV);
-  const { traced } = await import('@credence/compute');
+  const { traced } = await import('@credence/compute/native');
   const { createResponder, unpackBundle } = await import('@credence/methods/serving');
   const { openScorable } = await import('@credence/data/scoring');
   const bundle = unpackBundle(readFileSync(path));

@@ -1,4 +1,5 @@
-import { eager, interpret, tf, toTensor, traced, type Model } from '@credence/compute';
+import { eager, interpret, tf, toTensor, type Model } from '@credence/compute';
+import { traced } from '@credence/compute/native';
 
 import { largestGap } from './tensors.ts';
 

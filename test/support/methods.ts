@@ -1,4 +1,4 @@
-import { traced } from '@credence/compute';
+import { traced } from '@credence/compute/native';
 
 import { survey } from '../../libs/methods/src/bases/survey.ts';
 import { postHocMethod, trainedMethod } from '../../libs/methods/src/catalogue.ts';

@@ -2,7 +2,8 @@ import { mkdtempDisposableSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-import { interpret, tf, toTensor, traced, type Tensor } from '@credence/compute';
+import { interpret, tf, toTensor, type Tensor } from '@credence/compute';
+import { traced } from '@credence/compute/native';
 
 import { readModel, type ReadModel } from '../../libs/methods/src/importers/read-model.ts';
 

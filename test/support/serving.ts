@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { traced } from '@credence/compute';
+import { traced } from '@credence/compute/native';
 import { DEFAULT_OPERATING_POINT, scoringOptions, servedPoint } from '@credence/contracts';
 import { openDatabase } from '@credence/data';
 import { openScorable } from '@credence/data/scoring';

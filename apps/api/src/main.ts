@@ -2,24 +2,23 @@ import { once } from 'node:events';
 import { aborted } from 'node:util';
 
 import { apiSettings, readSettings, stopSignal } from '@credence/contracts';
-import { openRegistry, startUpkeep } from '@credence/registry';
-import { pino } from 'pino';
+import { openRegistry, runService, serveOperations, startUpkeep } from '@credence/registry';
 
 import { createServer } from './http/server.ts';
 
-const log = pino({ name: 'api' });
+/** For requests that are under way. Subscriptions would hold the server open for ever. */
+const DRAIN_MS = 2000;
 
-async function serve(stopping: AbortSignal): Promise<void> {
+await runService('api', async (log) => {
+  const stopping = stopSignal();
   const settings = readSettings(apiSettings, process.env);
   await using registry = await openRegistry(settings, (error) => log.error(error));
   using _upkeep = await startUpkeep(registry);
-  const server = await createServer(registry, settings);
-  await once(server.listen(settings.CREDENCE_PORT, '127.0.0.1'), 'listening');
+  await using server = await createServer(registry, settings);
+  await once(server.listen(settings.CREDENCE_PORT, settings.CREDENCE_HOST), 'listening');
+  using _operations = await serveOperations(registry, settings);
   log.info('ready');
   await registry.analysts.start();
   await aborted(stopping, server);
-  // Subscriptions would otherwise hold the server open.
-  server.close().closeAllConnections();
-}
-
-await serve(stopSignal());
+  setTimeout(() => server.closeAllConnections(), DRAIN_MS).unref();
+});

@@ -2,6 +2,7 @@ import { hash, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
+import { storageSettings } from '@credence/contracts';
 import envPaths from 'env-paths';
 import { z } from 'zod';
 
@@ -16,7 +17,8 @@ const secrets = z.object({
 });
 export type Secrets = z.infer<typeof secrets>;
 
-const running = z.object({ url: z.string() });
+const running = z.object({ url: z.string(), storage: storageSettings.optional() });
+type Running = z.infer<typeof running>;
 
 const SECRETS_FILE = join(home, 'secrets.json');
 /** Exists while the platform runs. */
@@ -48,10 +50,10 @@ export function ensureSecrets(): Secrets {
 /** The abstract socket that `credence up` holds while it runs. */
 export const lockName = (): string => `credence-home-${hash('sha256', realpathSync(home))}`;
 
-export const recordRunning = (url: string): void => write(RUNNING_FILE, { url });
+export const recordRunning = (where: Running): void => write(RUNNING_FILE, where);
 
 /** Where this home's platform listens, if it is running. */
-export function findRunning(): { url: string; apiKey: string } | undefined {
+export function findRunning(): (Running & { apiKey: string }) | undefined {
   if (!existsSync(RUNNING_FILE)) return undefined;
   // After a crash the port may be another program's, which must not be sent the key.
   if (!readFileSync('/proc/net/unix', 'utf8').includes(lockName())) return undefined;

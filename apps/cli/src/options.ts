@@ -1,5 +1,11 @@
 import type { Role } from '@credence/client';
-import { DEFAULT_OPERATING_POINT, evaluatedSplit, period, quote } from '@credence/contracts';
+import {
+  DEFAULT_OPERATING_POINT,
+  deviceChoice,
+  evaluatedSplit,
+  period,
+  quote,
+} from '@credence/contracts';
 import { Command, InvalidArgumentError, Option } from 'commander';
 
 export interface CommonOptions {
@@ -121,3 +127,11 @@ export const commandGroup = (name: string, description: string, commands: Comman
     (group, command) => group.addCommand(command),
     new Command(name).description(description),
   );
+
+export const deviceOption = new Option(
+  '--device <name>',
+  'what to train on; auto uses a GPU where that is faster',
+)
+  .choices(deviceChoice.options)
+  .env('CREDENCE_DEVICE')
+  .default('auto');

@@ -1,35 +1,21 @@
-import { mkdtempDisposable } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-
 import { CredenceError, messageOf } from '@credence/contracts';
-import { performInChild } from '@credence/contracts/children';
-import { Attempt, AttemptSuperseded, executeRun, type Registry } from '@credence/registry';
-import type { Logger } from 'pino';
+import { Attempt, AttemptSuperseded, outlastOutage, type Registry } from '@credence/registry';
 
-import { startHeartbeat } from './heartbeat.ts';
-
-/** In characters. */
-const LOG_TAIL = 16_000;
-
-interface Circumstances {
-  isLastTry: boolean;
-  stopping: AbortSignal;
-  log: Logger;
-}
+import { execute, type Workplace } from './execute.ts';
 
 /** Does a run and records how it ended. Throws if the queue should offer it again. */
 export async function handleRun(
   registry: Registry,
   runId: string,
-  circumstances: Circumstances,
+  ticket: number,
+  place: Workplace,
 ): Promise<void> {
-  const { isLastTry, stopping, log } = circumstances;
-  const attempt = await Attempt.claim(registry, runId);
+  const { stopping, log, cache } = place;
+  const attempt = await Attempt.claim(registry, runId, ticket);
   if (!attempt) return;
   log.info({ kind: attempt.run.kind, attempt: attempt.run.attempt }, 'started');
   try {
-    await execute(attempt, stopping);
+    await execute(attempt, place);
     log.info('succeeded');
   } catch (error) {
     // If the run was cancelled, the next claim finds that out.
@@ -37,34 +23,13 @@ export async function handleRun(
     if (stopping.aborted) return attempt.requeue();
     log.warn(error);
     if (error instanceof CredenceError) return attempt.fail(error);
-    if (isLastTry) {
+    if (await outlastOutage(registry, stopping)) return attempt.requeue();
+    if (/ENOSPC|No space left/.test(messageOf(error))) cache.clear();
+    if (attempt.isLastTry)
       return attempt.fail(
         new CredenceError('INTERNAL', `The run failed on every try. ${messageOf(error)}`),
       );
-    }
     await attempt.release();
     throw error;
   }
-}
-
-async function execute(attempt: Attempt, stopping: AbortSignal): Promise<void> {
-  await using folder = await mkdtempDisposable(join(tmpdir(), 'credence-run-'));
-  await using heartbeat = startHeartbeat(attempt);
-  await executeRun(attempt, {
-    folder: folder.path,
-    async perform(job, onProgress) {
-      // Flushes the last progress, while the attempt may still write.
-      await using _flush = { [Symbol.asyncDispose]: () => heartbeat.flush() };
-      return await performInChild(job, {
-        folder: folder.path,
-        signal: AbortSignal.any([stopping, heartbeat.superseded]),
-        onProgress(progress) {
-          heartbeat.report(progress);
-          onProgress?.(progress);
-        },
-        onOutput: (text) =>
-          (attempt.log = (attempt.log + text.replaceAll('\0', '')).slice(-LOG_TAIL)),
-      });
-    },
-  });
 }

@@ -1,7 +1,7 @@
 // The entry point of an API's inference process. It is sent one batch of requests at a time.
 import { readFile } from 'node:fs/promises';
 
-import { traced } from '@credence/compute';
+import { traced } from '@credence/compute/native';
 import { refusalOf, type Questions, type Reply } from '@credence/contracts';
 import {
   answerQuestions,

@@ -18,6 +18,7 @@ async function perform(work: Job): Promise<JobResult> {
   if (work.kind === 'survey' || work.kind === 'report')
     return (await import('@credence/methods/reported')).perform(work, '.');
   if (work.kind === 'score') return (await import('./scoring.ts')).perform(work, report);
+  if (work.kind === 'probe') return (await import('./probing.ts')).perform(work);
   if (work.kind === 'preview') {
     const { glance } = await import('@credence/data/glance');
     return { kind: 'preview', preview: await glance(work.file, work.sheet) };

@@ -1,6 +1,5 @@
 import { readFile, writeFile } from 'node:fs/promises';
 
-import { describeEnvironment, traced } from '@credence/compute';
 import {
   OUTPUT_FILES,
   type Fitting,
@@ -10,6 +9,7 @@ import {
 } from '@credence/contracts';
 import { openDatabase } from '@credence/data';
 import {
+  checkpointsIn,
   evaluateBundle,
   fitAndSweep,
   fitBundle,
@@ -21,6 +21,8 @@ import {
   type FitRequest,
 } from '@credence/methods';
 
+import { openDevice } from './device.ts';
+
 const load = async (path: string): Promise<Bundle> => unpackBundle(await readFile(path));
 
 /** The jobs that fit or measure a version. */
@@ -28,17 +30,19 @@ export async function perform(
   job: Extract<Job, { kind: 'trial' | 'train' | 'import' | 'evaluate' }>,
   report: (progress: Progress) => void,
 ): Promise<JobResult> {
-  report({
-    stage: job.kind === 'import' ? 'importing' : 'preparing',
-    environment: describeEnvironment(),
-  });
+  const { executor, environment } = await openDevice();
+  report({ stage: job.kind === 'import' ? 'importing' : 'preparing', environment });
   using db = await openDatabase();
-  const workbench = { db, executor: traced };
+  const workbench = { db, executor };
+  let fraction = 0;
   const requestOf = async ({ base, ...request }: Fitting): Promise<FitRequest> => ({
     ...request,
     base: base && { ...base, bundle: await load(base.bundle) },
     onEpoch: (epoch, epochs) =>
-      report({ stage: 'training', fraction: epoch.epoch / epochs, epoch }),
+      report({ stage: 'training', fraction: (fraction = epoch.epoch / epochs), epoch }),
+    checkpoints: checkpointsIn(OUTPUT_FILES.checkpoint, () =>
+      report({ stage: 'training', fraction, checkpoint: true }),
+    ),
   });
 
   if (job.kind === 'trial') {

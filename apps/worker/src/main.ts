@@ -1,27 +1,51 @@
 import { availableParallelism, cpus } from 'node:os';
 import { aborted } from 'node:util';
 
-import { readSettings, stopSignal, storageSettings } from '@credence/contracts';
-import { announceWorker, openRegistry } from '@credence/registry';
-import { pino } from 'pino';
+import { readSettings, stopSignal, workerSettings } from '@credence/contracts';
+import {
+  announceWorker,
+  LANES,
+  ObjectCache,
+  openRegistry,
+  runService,
+  serveOperations,
+} from '@credence/registry';
 
+import { findAccelerator } from './accelerator.ts';
 import { handleRun } from './handle.ts';
+import { claimScratch } from './scratch.ts';
 
-const log = pino({ name: 'worker' });
+await runService('worker', async (log) => {
+  const stopping = stopSignal();
+  const settings = readSettings(workerSettings, process.env);
+  const accelerator = await findAccelerator(settings, log);
+  const hasGpu = accelerator?.isGpu ?? false;
+  const device =
+    accelerator?.name ?? `cpu (${availableParallelism()} cores of ${cpus()[0]?.model.trim()})`;
 
-async function serve(stopping: AbortSignal): Promise<void> {
-  const settings = readSettings(storageSettings, process.env);
+  using scratch = claimScratch();
   await using registry = await openRegistry(settings, (error) => log.error(error));
-  const stopWorking = await registry.queue.work((runId, isLastTry) =>
-    handleRun(registry, runId, { isLastTry, stopping, log: log.child({ runId }) }),
+  using _operations = await serveOperations(registry, settings);
+  const cache = new ObjectCache(
+    registry.objects,
+    scratch.path,
+    1e9 * settings.CREDENCE_DATASET_CACHE_GB,
   );
-  await using _presence = await announceWorker(
-    registry,
-    `cpu (${availableParallelism()} cores of ${cpus()[0]?.model.trim()})`,
+  const stops = await Promise.all(
+    LANES.map((lane) =>
+      registry.queue.work(lane, hasGpu, (runId, ticket) =>
+        handleRun(registry, runId, ticket, {
+          scratch: scratch.path,
+          cache,
+          accelerator,
+          stopping,
+          log: log.child({ runId }),
+        }),
+      ),
+    ),
   );
-  log.info('ready');
+  await using _presence = await announceWorker(registry, { device, hasGpu });
+  log.info({ device }, 'ready');
   await aborted(stopping, registry);
-  await stopWorking();
-}
-
-await serve(stopSignal());
+  await Promise.all(stops.map((stop) => stop()));
+});

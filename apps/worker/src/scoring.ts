@@ -21,11 +21,16 @@ export async function perform(
   });
   // Loading TensorFlow blocks this thread, which costs nothing once others are reading the file.
   await Promise.race([opening, underway.promise]);
-  const [scorable, { describeEnvironment, traced }, { createResponder, readBundle, scoreFile }] =
-    await Promise.all([opening, import('@credence/compute'), import('@credence/methods/serving')]);
+  const [scorable, { nativeDevice }, { createResponder, readBundle, scoreFile }] =
+    await Promise.all([
+      opening,
+      import('@credence/compute/native'),
+      import('@credence/methods/serving'),
+    ]);
 
-  report({ stage: 'scoring', environment: describeEnvironment() });
-  using responder = createResponder(traced, await readBundle(job.bundle, job.reference));
+  const { executor, environment } = nativeDevice();
+  report({ stage: 'scoring', environment });
+  using responder = createResponder(executor, await readBundle(job.bundle, job.reference));
   return {
     kind: 'score',
     summary: await scoreFile(responder, scorable, job, OUTPUT_FILES.results, report),

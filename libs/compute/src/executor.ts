@@ -1,4 +1,16 @@
+import type { Environment } from '@credence/contracts';
 import type { Tensor } from '@tensorflow/tfjs';
+
+/** What `tf` computes on in this process. */
+export interface Device {
+  executor: Executor;
+  environment: Environment;
+  /** False for a driver that computes on the CPU. */
+  isGpu: boolean;
+}
+
+/** The device could not hold what it was given. Less at a time may fit. */
+export class OutOfMemory extends Error {}
 
 /** Runs plain tfjs functions, op by op or as a compiled graph. The results are the same. */
 export interface Executor {

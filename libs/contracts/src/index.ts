@@ -18,3 +18,5 @@ export * from './signals.ts';
 export * from './random.ts';
 export * from './shifts.ts';
 export * from './text.ts';
+export * from './outcomes.ts';
+export * from './devices.ts';

@@ -5,6 +5,7 @@ import { errorCode } from './errors.ts';
 import { evaluatedSplit, evaluationSummary, operatingPoint } from './evaluations.ts';
 import { importOptions } from './imports.ts';
 import { manifest, methodOptions } from './manifests.ts';
+import { outcome } from './outcomes.ts';
 import { scoringOptions, scoringSummary, servedPoint } from './serving.ts';
 
 // A job reads files and writes files, all in one folder. The worker's main process fetches the
@@ -20,6 +21,8 @@ export const OUTPUT_FILES = {
   predictions: 'predictions.parquet',
   maps: 'maps.npz',
   results: 'results',
+  /** An input too, if an earlier try left one. */
+  checkpoint: 'checkpoint.safetensors',
 } as const;
 
 /** `values` holds the typed columns, and `index` each row's identity and split. */
@@ -124,6 +127,8 @@ export const job = z.discriminatedUnion('kind', [
   surveyJob,
   reportJob,
   scoreJob,
+  /** Opens its process's device, and with `trains` takes a few steps on it. */
+  z.object({ kind: z.literal('probe'), trains: z.boolean() }),
 ]);
 export type Job = z.infer<typeof job>;
 
@@ -138,6 +143,12 @@ export const jobResult = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('import'), manifest, evaluation: evaluationSummary }),
   z.object({ kind: z.literal('evaluate'), evaluation: evaluationSummary }),
   z.object({ kind: z.literal('score'), summary: scoringSummary }),
+  z.object({
+    kind: z.literal('probe'),
+    environment,
+    isGpu: z.boolean(),
+    outcome: outcome.nullable(),
+  }),
   z.object({ kind: z.literal('survey'), ood: z.array(z.string()) }),
   z.object({
     kind: z.literal('report'),
@@ -165,6 +176,8 @@ const progress = z.object({
   finished: z.array(z.enum(OUTPUT_FILES)).optional(),
   epoch: epochReport.optional(),
   environment: environment.optional(),
+  /** A new checkpoint has been written. */
+  checkpoint: z.literal(true).optional(),
 });
 export type Progress = z.infer<typeof progress>;
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 
+import { deviceChoice } from './devices.ts';
 import { badInput } from './errors.ts';
 
 /** What the API and the workers share. Every name has our prefix, so no other program's is adopted. */
@@ -24,10 +25,31 @@ export const signInSettings = z.object({
   CREDENCE_OIDC_CLIENT_SECRET: z.string().min(1).optional(),
 });
 
+const port = z.coerce.number().int().min(1).max(65_535);
+
+const listening = {
+  /** The address to listen on. */
+  CREDENCE_HOST: z.string().min(1).default('127.0.0.1'),
+  /** For health checks and Prometheus, which do not sign in. */
+  CREDENCE_METRICS_PORT: port.optional(),
+};
+
+export const workerSettings = storageSettings.extend({
+  ...listening,
+  CREDENCE_DEVICE: deviceChoice.default('auto'),
+  /** Lets `webgpu` mean a driver that computes on the CPU. */
+  CREDENCE_SOFTWARE_DRIVER: z.stringbool().default(false),
+  CREDENCE_DATASET_CACHE_GB: z.coerce.number().min(0).default(10),
+});
+export type WorkerSettings = z.infer<typeof workerSettings>;
+
 export const apiSettings = storageSettings
   .extend({
     ...signInSettings.shape,
-    CREDENCE_PORT: z.coerce.number().int().min(1).max(65_535),
+    ...listening,
+    CREDENCE_PORT: port.default(4000),
+    /** The proxies whose word for a client's address is taken: addresses and subnets, with commas. */
+    CREDENCE_TRUSTED_PROXIES: z.string().min(1).default('loopback'),
     /** Signs session cookies. */
     CREDENCE_AUTH_SECRET: z.string().min(32),
     /** The first admin's API key. */

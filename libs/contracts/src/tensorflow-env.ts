@@ -1,7 +1,8 @@
-/** The environment for a process that runs TensorFlow, which reads it once, as it loads. */
+const ANY_DEVICE = { TF_CPP_MIN_LOG_LEVEL: '2' } as const;
+
+/** The environment for a process that runs TensorFlow on the CPU, which reads it once, as it loads. */
 export const TENSORFLOW_ENV = {
-  TF_CPP_MIN_LOG_LEVEL: '2',
-  TF_FORCE_GPU_ALLOW_GROWTH: 'true',
+  ...ANY_DEVICE,
   // Off by default on processors without AVX-512, where it is faster too.
   TF_ENABLE_ONEDNN_OPTS: '1',
   // Handing small ops to other threads costs more than running them.
@@ -15,3 +16,6 @@ export const TENSORFLOW_ENV = {
 
 /** For a few rows of a table, waking a second thread and choosing oneDNN's kernels cost more than they save. */
 export const SMALL_WORK_ENV = { TF_NUM_INTRAOP_THREADS: '1', TF_ENABLE_ONEDNN_OPTS: '0' } as const;
+
+/** None of the CPU's settings helps here. By default, TensorFlow would take all of the GPU's memory at once. */
+export const CUDA_ENV = { ...ANY_DEVICE, TF_FORCE_GPU_ALLOW_GROWTH: 'true' } as const;

@@ -151,7 +151,8 @@ export function encoderOf(reading: Preprocessing): (cells: ColumnValues[]) => Fl
       const column = cells[i]!;
       writers[i]!(column, values.subarray(offset), width);
       offset += widths[i]!;
-      for (let row = 0; flagsMissing && row < rows; row++)
+      if (!flagsMissing) continue;
+      for (let row = 0; row < rows; row++)
         if (isMissing(column[row])) values[row * width + offset - 1] = 1;
     }
     return { shape: [rows, width], values };
@@ -194,7 +195,8 @@ function categoryWriter(
       const found = missing ? -1 : find(column[row]!);
       if (found === -1 && scaling === 'none') continue;
       const category = found === -1 ? categories.length : found;
-      if (scaling === 'min-max') values[row * stride] = category / Math.max(1, categories.length - 1);
+      if (scaling === 'min-max')
+        values[row * stride] = category / Math.max(1, categories.length - 1);
       else values[row * stride + category] = 1;
     }
   };

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 
-import { traced } from '@credence/compute';
+import { traced } from '@credence/compute/native';
 import { DEFAULT_OPERATING_POINT, SPLITS } from '@credence/contracts';
 import { openDatabase } from '@credence/data';
 import { afterAll, expect, test } from 'vitest';

@@ -1,4 +1,4 @@
-import { traced } from '@credence/compute';
+import { traced } from '@credence/compute/native';
 import { seededRandom } from '@credence/contracts';
 import { openDatabase } from '@credence/data';
 import { afterAll, expect, test } from 'vitest';

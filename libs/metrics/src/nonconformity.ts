@@ -10,7 +10,9 @@ import {
 // How ill each class fits each row: [rows, classes]. A conformal set holds the classes within a threshold.
 
 /** 1 - p, which gives the smallest sets on average (LAC). */
-export function leastAmbiguousScores({ probabilities }: Pick<Predictions, 'probabilities'>): Float64Array {
+export function leastAmbiguousScores({
+  probabilities,
+}: Pick<Predictions, 'probabilities'>): Float64Array {
   const scores = new Float64Array(probabilities.length);
   for (let i = 0; i < scores.length; i++) scores[i] = 1 - probabilities[i]!;
   return scores;

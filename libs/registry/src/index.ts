@@ -114,4 +114,9 @@ export {
   listWebhooks,
   recentDeliveries,
 } from './webhooks/webhooks.ts';
-export { announceWorker, listWorkers } from './workers/presence.ts';
+export { announceWorker, listWorkers, liveWorkers, waitingFor } from './workers/presence.ts';
+export { outlastOutage } from './operations/health.ts';
+export { runService, type Logger } from './operations/log.ts';
+export { HEALTH_PATHS, operationsHandler, serveOperations } from './operations/serve.ts';
+export { LANES } from './runs/queue.ts';
+export { ObjectCache } from './storage/cache.ts';

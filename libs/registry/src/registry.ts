@@ -4,7 +4,7 @@ import { Analysts } from './analysis/analysts.ts';
 import { Traffic } from './monitoring/traffic.ts';
 import { Queue } from './runs/queue.ts';
 import { connectDatabase, type Database } from './storage/database.ts';
-import { FolderInbox, Inbox } from './storage/inbox.ts';
+import { openInbox, type Inbox } from './storage/inbox.ts';
 import { migrate } from './storage/migrate.ts';
 import { ObjectStore } from './storage/objects.ts';
 import { WhileUnchanged } from './storage/unchanged.ts';
@@ -24,6 +24,13 @@ export interface Registry extends AsyncDisposable {
   report: (error: unknown) => void;
 }
 
+export async function updateStores(settings: StorageSettings): Promise<void> {
+  await Promise.all([
+    migrate(settings.CREDENCE_DATABASE_URL, MIGRATIONS),
+    new ObjectStore(settings).ensureBucket(),
+  ]);
+}
+
 /** Connects to the database and the object store, and brings both up to date. */
 export async function openRegistry(
   settings: StorageSettings,
@@ -31,9 +38,8 @@ export async function openRegistry(
 ): Promise<Registry> {
   const url = settings.CREDENCE_DATABASE_URL;
   const objects = new ObjectStore(settings);
-  await Promise.all([migrate(url, MIGRATIONS), objects.ensureBucket()]);
-  const folder = settings.CREDENCE_UPLOAD_FOLDER;
-  const inbox = folder ? await FolderInbox.open(objects, folder) : new Inbox(objects);
+  await updateStores(settings);
+  const inbox = await openInbox(objects, settings);
   const queue = await Queue.start(url, report);
   const db = connectDatabase(url);
   const analysts = new Analysts(objects);

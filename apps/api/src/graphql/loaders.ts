@@ -1,4 +1,4 @@
-import type { Registry, Row } from '@credence/registry';
+import { liveWorkers, type Registry, type Row } from '@credence/registry';
 import DataLoader from 'dataloader';
 
 // Loaders follow relations from rows that the caller has been given. No relation leaves its project.
@@ -23,10 +23,16 @@ export interface Loaders {
   runsOfGroup: DataLoader<string, Row.Run[]>;
   historyOfRun: DataLoader<string, Row.Epoch[]>;
   oodSetsOfRun: DataLoader<string, { oodSets: Row.DatasetVersion[] }>;
+  workers: DataLoader<string, Row.Worker[]>;
 }
 
-export function createLoaders({ db }: Registry): Loaders {
+export function createLoaders(registry: Registry): Loaders {
+  const { db } = registry;
   return {
+    workers: new DataLoader(
+      async (keys) => Array<Row.Worker[]>(keys.length).fill(await liveWorkers(registry)),
+      { cache: false },
+    ),
     user: one((id) => db.user.findMany({ where: { id } })),
     dataset: one((id) => db.dataset.findMany({ where: { id } })),
     datasetVersion: one((id) => db.datasetVersion.findMany({ where: { id } })),

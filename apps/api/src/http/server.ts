@@ -2,7 +2,7 @@ import { createServer as createHttpServer, type Server } from 'node:http';
 import { fileURLToPath } from 'node:url';
 
 import type { ApiSettings } from '@credence/contracts';
-import type { Registry } from '@credence/registry';
+import { HEALTH_PATHS, operationsHandler, type Registry } from '@credence/registry';
 import express from 'express';
 import { crossOriginResourcePolicy, xContentTypeOptions } from 'helmet';
 
@@ -22,8 +22,10 @@ const DASHBOARD = fileURLToPath(new URL('../../web/out', import.meta.url));
 export async function createServer(registry: Registry, settings: ApiSettings): Promise<Server> {
   const auth = await createAuth(registry, settings);
   const inference = new Inference(registry);
-  // It listens on loopback, so any other address comes from a proxy there.
-  const app = express().set('trust proxy', 'loopback').disable('etag').disable('x-powered-by');
+  const app = express()
+    .set('trust proxy', settings.CREDENCE_TRUSTED_PROXIES)
+    .disable('etag')
+    .disable('x-powered-by');
   const signedIn = authenticate(registry, auth);
   // First, and with only the headers that matter for JSON, as a prediction takes about a millisecond.
   app.use(
@@ -34,6 +36,7 @@ export async function createServer(registry: Registry, settings: ApiSettings): P
     await graphqlRoutes(registry, { auth, inference }),
   );
 
+  app.get(HEALTH_PATHS, operationsHandler(registry));
   app.get('/explorer', explorerHeaders, explorer);
   app.use(dashboardHeaders(DASHBOARD));
   app.use(signInRoutes(registry, auth));

@@ -31,7 +31,8 @@ export class ModelTrainInput extends MeasuringInput {
     description: 'The version to build on, for a method that needs one.',
   })
   base?: string | null;
-  @Has(() => Int, 'The same seed gives the same version.', 0) seed!: number;
+  @Has(() => Boolean, 'Waits for a worker with a GPU, and trains on that.', false) gpu!: boolean;
+  @Has(() => Int, 'On the CPU, the same seed gives the same version.', 0) seed!: number;
 }
 
 @Resolver()

@@ -2,6 +2,7 @@ import { errorCode } from '@credence/contracts';
 import {
   getRun,
   listRuns,
+  waitingFor,
   watchRun,
   type Page,
   type PageRequest,
@@ -72,6 +73,14 @@ export class RunResolver {
     return run.errorMessage === null
       ? null
       : { code: errorCode.parse(run.errorCode), message: run.errorMessage };
+  }
+
+  @FieldResolver(() => String, {
+    nullable: true,
+    description: 'Such as "a worker with a GPU, and none is running". Null unless it is queued.',
+  })
+  async waitingFor(@Root() run: Row.Run, @Ctx() { loaders }: Context): Promise<string | null> {
+    return waitingFor(run, run.status === 'QUEUED' ? await loaders.workers.load('all') : []);
   }
 
   @FieldResolver(() => [Epoch], { description: 'Its losses, epoch by epoch.' })

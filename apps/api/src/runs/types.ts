@@ -37,13 +37,14 @@ export class Run extends Authored {
     description: "What a trial measured: its group's `chooseBy` on the validation split.",
   })
   validationValue!: number | null;
+  @Has(() => Boolean, 'Whether only a worker with a GPU may take it.') needsGpu!: boolean;
   @Has(() => RunStatus, 'Where it stands.') status!: RunStatus;
   @Field(() => Int, { description: 'How many times a worker has taken it.' }) attempt!: number;
   @Field(() => String, { nullable: true, description: 'What it is doing, such as `training`.' })
   stage!: string | null;
   @Field(() => Float, { nullable: true, description: 'Through the stage, from 0 to 1.' })
   progress!: number | null;
-  @Field(() => String, { nullable: true, description: 'The device that TensorFlow really used.' })
+  @Field(() => String, { nullable: true, description: 'The device that it really ran on.' })
   device!: string | null;
   @Field(() => GraphQLJSONObject, { nullable: true, description: 'Versions, by name.' }) software!:
     | object

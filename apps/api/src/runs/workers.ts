@@ -9,6 +9,7 @@ class Worker {
   @Has(() => ID, 'New at each start.') id!: string;
   @Has(() => String, 'The name of its machine.') host!: string;
   @Has(() => String, 'What it trains on.') device!: string;
+  @Has(() => Boolean, 'Whether it takes the runs that need a GPU.') hasGpu!: boolean;
   @Has(() => GraphQLISODateTime, 'When it last showed that it is alive.') seenAt!: Date;
 }
 

@@ -28,6 +28,7 @@ interface TrainOptions extends RunOptions, OperatingPoint {
   preset?: string;
   ood: string[];
   seed: number;
+  gpu?: true;
   seeds?: number;
   set: string[];
   search: string[];
@@ -71,6 +72,7 @@ export const train = new Command('train')
     '--choose-by <metric>',
     'what a search picks its best trial by (default: nll, or ause for super-resolution)',
   )
+  .option('--gpu', 'wait for a worker with a GPU, and train on that')
   .addOption(projectOption)
   .addOption(detachOption)
   .addOption(jsonOption)
@@ -101,6 +103,7 @@ export const train = new Command('train')
       falseAlarmRate,
       alpha,
       seed,
+      gpu: options.gpu,
       options: parseSettings('--set', options.set),
     };
     const search = Object.fromEntries(

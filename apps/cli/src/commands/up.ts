@@ -4,13 +4,14 @@ import { Command } from 'commander';
 
 import { ensureDemo } from '../demo.ts';
 import { home } from '../home.ts';
-import { wholeNumber } from '../options.ts';
+import { deviceOption, wholeNumber } from '../options.ts';
 import { startPlatform, type PlatformOptions } from '../platform/platform.ts';
 
 export const up = new Command('up')
   .description('run everything on this machine, in the foreground')
   .option('--port <n>', 'for the API and the dashboard, on 127.0.0.1', wholeNumber(1, 65_535), 4000)
-  .option('--workers <n>', 'how many runs may go at once', wholeNumber(0, 64), 1)
+  .option('--workers <n>', 'how many trainings may go at once', wholeNumber(0, 64), 1)
+  .addOption(deviceOption)
   .option('--demo', 'train a few versions on handwritten digits, unless that has been done')
   .action(async (options: PlatformOptions & { demo?: true }) => {
     const stopping = stopSignal();

@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { aborted } from 'node:util';
 
 import { Client } from '@credence/client';
-import { readSettings, signInSettings } from '@credence/contracts';
+import { readSettings, signInSettings, type DeviceChoice } from '@credence/contracts';
 
 import { ensureSecrets, home, recordRunning, RUNNING_FILE } from '../home.ts';
+import { commandOf, workersFor } from './apps.ts';
 import { checkPortIsFree, claimHome } from './claim.ts';
 import { prepareFolders } from './folders.ts';
 import { cleanEnvironment, Service, type ServiceSpec } from './service.ts';
@@ -14,6 +14,7 @@ import { prepareStorage } from './storage.ts';
 export interface PlatformOptions {
   port: number;
   workers: number;
+  device: DeviceChoice;
 }
 
 export interface Platform extends AsyncDisposable {
@@ -24,7 +25,7 @@ export interface Platform extends AsyncDisposable {
 
 /** Starts every service. Disposing of the result, or a failure here, stops them in reverse order. */
 export async function startPlatform(
-  { port, workers }: PlatformOptions,
+  { port, workers, device }: PlatformOptions,
   stopping: AbortSignal,
 ): Promise<Platform> {
   await using stack = new AsyncDisposableStack();
@@ -51,6 +52,7 @@ export async function startPlatform(
     NODE_ENV: 'production',
     TMPDIR: folders.scratch,
   };
+  const devices = workersFor(device, { CUDA_VISIBLE_DEVICES: process.env.CUDA_VISIBLE_DEVICES });
   await start([
     app('api', 'api', {
       ...env,
@@ -59,11 +61,14 @@ export async function startPlatform(
       CREDENCE_AUTH_SECRET: secrets.sessions,
       CREDENCE_ADMIN_KEY: secrets.adminKey,
     }),
-    ...Array.from({ length: workers }, (_, i) => app(`worker-${i + 1}`, 'worker', env)),
+    // A GPU has one worker, and any more use the CPU.
+    ...Array.from({ length: workers }, (_, i) =>
+      app(`worker-${i + 1}`, 'worker', { ...env, ...(devices[i] ?? { CREDENCE_DEVICE: 'cpu' }) }),
+    ),
   ]);
 
   const url = `http://127.0.0.1:${port}`;
-  recordRunning(url);
+  recordRunning({ url, storage: settings });
   stack.defer(() => rmSync(RUNNING_FILE, { force: true }));
   const ended = Promise.race([
     aborted(stopping, services),
@@ -74,14 +79,9 @@ export async function startPlatform(
   return Object.assign(stack.move(), { client: new Client(url, secrets.adminKey), ended });
 }
 
-const app = (name: string, folder: string, env: NodeJS.ProcessEnv): ServiceSpec => ({
+const app = (name: string, folder: 'api' | 'worker', env: NodeJS.ProcessEnv): ServiceSpec => ({
   name,
-  command: [
-    process.execPath,
-    // Without this, streaming a large file starts a full garbage collection every 64 MB.
-    '--external-memory-accounted-in-global-limit',
-    fileURLToPath(new URL(`../../${folder}/dist/main.js`, import.meta.url)),
-  ],
+  command: commandOf(folder),
   env,
   stopSignal: 'SIGTERM',
   orphanSignal: 'SIGKILL',

@@ -1,6 +1,7 @@
 import type { RunState } from '@credence/client';
 
-type State = Pick<RunState, 'stage' | 'progress' | 'history'>;
+type State = Pick<RunState, 'stage' | 'progress' | 'history'> &
+  Partial<Pick<RunState, 'waitingFor'>>;
 
 const BAR_WIDTH = 20;
 /** A log gets a line this often, and at each new stage. */
@@ -18,14 +19,15 @@ export function progressLine(title: string): ProgressLine {
     stderr.write(text.slice(0, (stderr.columns || 80) - 1));
     stderr.clearLine(1);
   };
-  let logged: { stage?: string | null; at: number } = { at: 0 };
+  let logged: { stage?: string | null | undefined; at: number } = { at: 0 };
   return {
     show(state) {
       const text = `${title}: ${describe(state)}`;
       if (stderr.isTTY) return rewrite(text);
       const recent = state.progress === null || Date.now() - logged.at < LOG_INTERVAL_MS;
-      if (state.stage === logged.stage && recent) return;
-      logged = { stage: state.stage, at: Date.now() };
+      const stage = state.stage ?? state.waitingFor;
+      if (stage === logged.stage && recent) return;
+      logged = { stage, at: Date.now() };
       console.error(text);
     },
     [Symbol.dispose]() {
@@ -34,8 +36,8 @@ export function progressLine(title: string): ProgressLine {
   };
 }
 
-function describe({ stage, progress, history: [last] }: State): string {
-  if (stage === null) return 'waiting for a worker';
+function describe({ stage, waitingFor, progress, history: [last] }: State): string {
+  if (stage === null) return `waiting for ${waitingFor ?? 'a worker'}`;
   if (progress === null) return stage;
   const bar = '█'.repeat(Math.round(progress * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
   return `${bar} ${last ? `epoch ${last.epoch}, validation loss ${last.validationLoss.toFixed(4)}` : stage}`;

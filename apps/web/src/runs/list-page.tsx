@@ -123,14 +123,17 @@ function Queue({ of: { workers, running, queued } }: { of: QueueQuery }): ReactN
               <To page="run" with={{ id: run.id }}>
                 {titleOf(run)}
               </To>{' '}
-              <span className="text-muted">waiting</span>
+              <span className="text-muted">waits for {run.waitingFor}</span>
             </li>
           ))}
         </ul>
       </Card>
       <Card
         title="Workers"
-        hint={workers.length > 0 && 'Each does one run at a time, for all projects.'}
+        hint={
+          workers.length > 0 &&
+          'Each does one training and one shorter run at a time, for all projects.'
+        }
       >
         {workers.length === 0 && <Warnings of={[NO_WORKER]} />}
         <ul className="space-y-1">

@@ -129,7 +129,7 @@ function Details({ run, hasWorker }: { run: Run; hasWorker: boolean }): ReactNod
   );
 }
 
-function Progress({ of: { stage, progress, history } }: { of: Run }): ReactNode {
+function Progress({ of: { stage, waitingFor, progress, history } }: { of: Run }): ReactNode {
   const last = history.at(-1);
   const left =
     stage === 'training' && last && progress
@@ -137,7 +137,9 @@ function Progress({ of: { stage, progress, history } }: { of: Run }): ReactNode 
       : undefined;
   return (
     <Card
-      title={stage ? stage[0]!.toUpperCase() + stage.slice(1) : 'Waiting for a worker'}
+      title={
+        stage ? stage[0]!.toUpperCase() + stage.slice(1) : `Waiting for ${waitingFor ?? 'a worker'}`
+      }
       hint={
         left !== undefined &&
         `Epoch ${last!.epoch}. About ${duration(left)} left, or less if it stops early.`

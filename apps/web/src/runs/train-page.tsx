@@ -96,6 +96,7 @@ function Training({
       options: under(OPTION),
       ood: all('ood'),
       seed: number('seed'),
+      gpu: text('device') === 'gpu',
       ...ratesOf(values),
     };
     const seeds = number('seeds') ?? 1;
@@ -156,14 +157,14 @@ function Training({
           />
         </div>
       )}
-      <Folded title="Seeds and rates">
+      <Folded title="Seeds, rates and device">
         <Fields>
           <Entry
             label="Seed"
             name="seed"
             type="number"
             placeholder="0"
-            hint="The same seed gives the same version."
+            hint="On the CPU, the same seed gives the same version."
           />
           <Entry
             label="Seeds"
@@ -174,6 +175,15 @@ function Training({
             hint="Trains this many, to show how much is luck."
           />
           <Rates />
+          <Select
+            label="Device"
+            name="device"
+            of={[
+              ['', 'any'],
+              ['gpu', 'a GPU'],
+            ]}
+            hint="With a GPU, the run waits for a worker that has one."
+          />
         </Fields>
       </Folded>
     </Form>

@@ -18,9 +18,9 @@ export function trainingBatchNorm(
   const rows = input.size / scale.size;
   const normalise = tf.customGrad((...args) => {
     const [x, gamma, beta, save] = args as [Tensor, Tensor, Tensor, GradSaveFunc];
-    const batchMean = tf.mean(x, 0);
+    const batchMean = tf.div(tf.sum(x, 0), rows);
     const centred = tf.sub(x, batchMean);
-    const batchVariance = tf.mean(tf.square(centred), 0);
+    const batchVariance = tf.div(tf.sum(tf.square(centred), 0), rows);
     update('mean', blend(mean, batchMean));
     update('variance', blend(variance, batchVariance, rows / Math.max(1, rows - 1)));
     const precision = tf.rsqrt(tf.add(batchVariance, epsilon));

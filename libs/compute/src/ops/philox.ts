@@ -10,8 +10,8 @@ export const FLOAT_BITS = 24;
 
 type Words = [number, number, number, number];
 
-const MULTIPLIERS = [0xd2511f53, 0xcd9e8d57] as const;
-const KEY_STEPS = [0x9e3779b9, 0xbb67ae85] as const;
+export const MULTIPLIERS = [0xd2511f53, 0xcd9e8d57] as const;
+export const KEY_STEPS = [0x9e3779b9, 0xbb67ae85] as const;
 
 /** The high word of a 64-bit product, in halves that a double holds exactly. */
 const highWord = (a: number, b: number): number =>

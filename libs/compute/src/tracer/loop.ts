@@ -1,7 +1,7 @@
 import type { Tensor } from '@tensorflow/tfjs';
 
 import type { Loop, LoopSpec } from '../executor.ts';
-import { DType, dtypeOf, tf } from '../native/addon.ts';
+import { backend, DType, dtypeOf, tf } from '../native/addon.ts';
 import { gatherRows } from '../native/ops.ts';
 import { dtypesOf, FunctionGraph, Graph, type Value } from './graph.ts';
 import { placeholder, Session } from './session.ts';
@@ -31,11 +31,11 @@ export function compileLoop(spec: LoopSpec): Loop {
 
   const steps = graph.op('Placeholder', [], DType.int32, { dtype: DType.int32, shape: [] });
   const feeds = spec.feeds.map((feed) => placeholder(graph, feed));
-  const { functions, convolves } = defineLoop(spec);
+  const { functions, byXla } = defineLoop(spec);
   const outputs = [DType.float32, ...spec.state.map(dtypeOf)];
   const [loss, ...state] = graph.node('PartitionedCall', {
     inputs: [steps, ...read, ...feeds],
-    attributes: { f: 'loop', Tout: outputs, _XlaMustCompile: !convolves },
+    attributes: { f: 'loop', Tout: outputs, _XlaMustCompile: byXla },
     outputs,
   }).outputs;
   const total = store(state, loss!);
@@ -61,15 +61,15 @@ function variable(graph: Graph, like: Tensor, name: string): { handle: Value; dt
 }
 
 /** Defines `loop(steps, ...state, ...data, ...feeds)`, which returns the summed loss and the state. */
-function defineLoop(spec: LoopSpec): { functions: object[]; convolves: boolean } {
+function defineLoop(spec: LoopSpec): { functions: object[]; byXla: boolean } {
   const dtypes = [...spec.state, ...spec.data, ...spec.feeds].map(dtypeOf);
   // Carried from step to step: the step's index, the number of steps, the loss, then the tensors.
   const carried = [DType.int32, DType.int32, DType.float32, ...dtypes];
 
   const step = new FunctionGraph(carried);
   const results = traceStep(spec, step);
-  // oneDNN runs convolutions far faster than XLA does.
-  const convolves = step.nodes.some(({ op }) => /conv/i.test(op));
+  // oneDNN runs convolutions far faster than XLA does. On a GPU, XLA would need CUDA's compiler.
+  const byXla = !backend.isUsingGpuDevice && !step.nodes.some(({ op }) => /conv/i.test(op));
 
   const more = new FunctionGraph(carried);
   const below = more.op('Less', more.parameters.slice(0, 2), DType.bool);
@@ -84,7 +84,7 @@ function defineLoop(spec: LoopSpec): { functions: object[]; convolves: boolean }
       cond: 'more',
       body: 'step',
       parallel_iterations: 1,
-      _lower_using_switch_merge: convolves,
+      _lower_using_switch_merge: !byXla,
     },
     outputs: dtypesOf(inputs),
   });
@@ -94,7 +94,7 @@ function defineLoop(spec: LoopSpec): { functions: object[]; convolves: boolean }
     more.define('more', [below]),
     loop.define('loop', outputs.slice(2, 3 + spec.state.length)),
   ];
-  return { functions, convolves };
+  return { functions, byXla };
 }
 
 function traceStep(spec: LoopSpec, body: FunctionGraph): Value[] {

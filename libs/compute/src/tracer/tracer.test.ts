@@ -2,7 +2,8 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
 import { largestGap } from '../../../../test/support/tensors.ts';
-import { eager, tf, traced } from '../index.ts';
+import { eager, tf } from '../index.ts';
+import { traced } from '../native/index.ts';
 import { randomRow, randomUniform } from '../native/ops.ts';
 
 const OPS = [

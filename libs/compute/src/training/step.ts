@@ -9,6 +9,7 @@ import { byName, toTensors } from '../tensors.ts';
 import { tf } from '../tf.ts';
 import { adamUpdate } from './adam.ts';
 import type { Feeds } from './batches.ts';
+import { accumulate } from './micro-batches.ts';
 
 export interface Step {
   /** For random draws. Absent when the loss is being measured on validation rows. */
@@ -36,7 +37,7 @@ export function adamStep(
   learned: string[],
 ): LoopSpec['step'] {
   return (state, [inputs, targets], feeds) => {
-    const [rows, shares, stepSize, key, progress] = feeds as Feeds;
+    const [rows, shares, stepSize, key, progress, isLast] = feeds as Feeds;
     const batch = ops.gatherRows(inputs!, rows);
     const varied = augment?.(batch, key) ?? batch;
     const x = prepare?.(varied) ?? varied;
@@ -58,6 +59,9 @@ export function adamStep(
     const statistics = running.map((name) => tf.clone(updated[name]!));
     tf.dispose(updated);
 
-    return { state: [...statistics, ...adamUpdate(adam, grads, stepSize)], loss: value };
+    const step = (from: Tensor[], gradients: Tensor[]): Tensor[] =>
+      adamUpdate(from, gradients, stepSize);
+    const next = isLast ? accumulate(adam, grads, isLast, step) : step(adam, grads);
+    return { state: [...statistics, ...next], loss: value };
   };
 }

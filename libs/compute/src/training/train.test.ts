@@ -1,8 +1,9 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 
 import { flatten, largestGap, samples } from '../../../../test/support/tensors.ts';
-import { compileInference, eager, Sketch, tf, traced, train, trainingOptions } from '../index.ts';
+import { compileInference, eager, Sketch, tf, train, trainingOptions } from '../index.ts';
 import { backend } from '../native/addon.ts';
+import { traced } from '../native/index.ts';
 import { adamState, adamStepSize, adamUpdate } from './adam.ts';
 import { rateFactor } from './schedule.ts';
 
@@ -112,6 +113,58 @@ describe('a convolutional network', () => {
     );
     expect(largestGap(weights['batchNorm1.mean'].values, mean.dataSync())).toBeLessThan(0.5);
     expect(largestGap(weights['batchNorm1.variance'].values, variance.dataSync())).toBeLessThan(2);
+  });
+});
+
+test('training that resumes after any epoch ends with the same weights and history', () => {
+  const saved = [];
+  const keeping = (found?) => ({
+    resume: () => found,
+    offer: (take) => found ?? saved.push(structuredClone(take())),
+    finish: (last) => found ?? saved.push(last),
+  });
+  const outcome = ({ weights, history }) => [
+    weights,
+    history.map(({ seconds: _, ...rest }) => rest),
+  ];
+  const whole = outcome(run({ epochs: 4 }, { checkpoints: keeping() }));
+  expect(saved).toHaveLength(5);
+  for (const found of saved)
+    expect(outcome(run({ epochs: 4 }, { checkpoints: keeping(found) }))).toEqual(whole);
+});
+
+describe('on a device that holds few rows', () => {
+  const holding = (most) => ({
+    ...traced,
+    loop(spec) {
+      const loop = traced.loop(spec);
+      const overflow = () => {
+        throw new Error('OOM when allocating tensor with shape[16,32]');
+      };
+      return spec.feeds[0].shape[1] > most ? { ...loop, run: overflow } : loop;
+    },
+  });
+  const plain = {
+    ...objective,
+    network: Sketch.input([4]).dense(32).relu().dense(2).named('y').network,
+  };
+
+  test.each([16, 15])(
+    'micro-batches take the steps that whole batches of %i would',
+    (batchSize) => {
+      using warn = vi.spyOn(console, 'warn').mockReturnValue();
+      const [whole, cut] = [16, 4].map((most) =>
+        run({ batchSize }, { executor: holding(most) }, plain),
+      );
+      expect(warn).toHaveBeenLastCalledWith(expect.stringContaining('4 parts'));
+      expect(largestGap(cut.weights, whole.weights)).toBeLessThan(1e-4);
+      expect(cut.history[2].loss).toBeCloseTo(whole.history[2].loss, 5);
+    },
+  );
+
+  test('one that holds none says so', () => {
+    using _warn = vi.spyOn(console, 'warn').mockReturnValue();
+    expect(() => run({}, { executor: holding(0) })).toThrow('too little memory');
   });
 });
 

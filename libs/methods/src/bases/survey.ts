@@ -1,5 +1,5 @@
 import { cutsOf, interpret, scope, sourcesOf, tf, toTensors } from '@credence/compute';
-import { inputShapeOf } from '@credence/data';
+import { inputShapeOf } from '@credence/data/preprocessing';
 
 import { predictionOf } from '../chain.ts';
 import type { Fitted } from '../predictor.ts';

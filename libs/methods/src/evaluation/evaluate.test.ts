@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { traced } from '@credence/compute';
+import { traced } from '@credence/compute/native';
 import { DEFAULT_OPERATING_POINT, evaluationSummary, seededRandom } from '@credence/contracts';
 import { fitReading, openDatabase } from '@credence/data';
 import { unzipSync } from 'fflate';

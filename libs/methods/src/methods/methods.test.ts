@@ -1,4 +1,5 @@
-import { eager, traced } from '@credence/compute';
+import { eager } from '@credence/compute';
+import { traced } from '@credence/compute/native';
 import { sliceRows } from '@credence/contracts';
 import { describe, expect, test } from 'vitest';
 

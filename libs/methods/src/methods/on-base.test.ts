@@ -1,4 +1,5 @@
-import { eager, scope, tf, traced } from '@credence/compute';
+import { eager, scope, tf } from '@credence/compute';
+import { traced } from '@credence/compute/native';
 import { sliceRows } from '@credence/contracts';
 import { describe, expect, test } from 'vitest';
 

@@ -87,11 +87,7 @@ export function rowSpeaker(executor: Executor, bundle: Bundle): Speaker {
         },
         columns,
         blameOf: (row) =>
-          blamer.driversOf(
-            cells,
-            row,
-            explained && byPart(parts, rowOf(explained, row)).values,
-          ),
+          blamer.driversOf(cells, row, explained && byPart(parts, rowOf(explained, row)).values),
         shares: explain && !image ? blamer.sharesOf(cells, blame?.values) : undefined,
         heatMaps:
           blame && image

@@ -2,6 +2,7 @@ import {
   compileInference,
   Sketch,
   train,
+  type Checkpoints,
   type Executor,
   type Model,
   type Objective,
@@ -22,6 +23,7 @@ export interface CourseSetup extends Record<ObservedSplit, Samples> {
   options: TrainingOptions;
   seed: number;
   onEpoch: (report: EpochReport) => void;
+  checkpoints?: Checkpoints | undefined;
 }
 
 /** Runs `fn` on the first rows of a split, which come in a shuffled order. */

@@ -1,4 +1,4 @@
-import type { Executor } from '@credence/compute';
+import type { Checkpoints, Executor } from '@credence/compute';
 import type { Depth, EpochReport, Fitting, StoredTable } from '@credence/contracts';
 import type { Database } from '@credence/data';
 
@@ -17,6 +17,7 @@ export interface FitRequest extends Omit<Fitting, 'base'> {
   /** The sets that it will be measured on. Nothing is fitted or chosen on them. */
   ood?: StoredTable[];
   onEpoch?: (report: EpochReport, epochs: number) => void;
+  checkpoints?: Checkpoints;
 }
 
 const fitCandidates = async (workbench: Workbench, request: FitRequest): Promise<Bundle[]> =>

@@ -44,6 +44,7 @@ export async function fitOnBase(workbench: Workbench, request: FitRequest): Prom
       validation,
       seed,
       onEpoch: (report) => request.onEpoch?.({ ...report, epoch: ++done }, epochs),
+      checkpoints: request.checkpoints,
     });
     bundles.push(await calibrateBundle(workbench, fitted, dataset));
   }

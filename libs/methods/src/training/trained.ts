@@ -16,7 +16,7 @@ export async function fitTrained(
   { db, executor }: Workbench,
   request: FitRequest,
 ): Promise<Fitted> {
-  const { dataset, seed, onEpoch } = request;
+  const { dataset, seed, onEpoch, checkpoints } = request;
   const task = dataset.profile.task!;
   const method = trainedMethod(request.method, task);
   const options = settle(method.options.parse(request.options), dataset.profile);
@@ -44,6 +44,7 @@ export async function fitTrained(
     parts: partsOf(preprocessing),
     seed,
     onEpoch: (report) => onEpoch?.(report, options.epochs),
+    checkpoints,
   });
 
   return withCuts({

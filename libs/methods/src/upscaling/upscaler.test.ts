@@ -1,4 +1,5 @@
-import { eager, Sketch, traced } from '@credence/compute';
+import { eager, Sketch } from '@credence/compute';
+import { traced } from '@credence/compute/native';
 import { seededRandom } from '@credence/contracts';
 import { openDatabase } from '@credence/data';
 import * as fc from 'fast-check';

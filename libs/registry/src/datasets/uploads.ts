@@ -14,6 +14,7 @@ import { authorize, type Caller } from '../access/caller.ts';
 import { Prisma, type Run, type Upload } from '../generated/client.ts';
 import type { Registry } from '../registry.ts';
 import { submitRun, type RunData } from '../runs/submit.ts';
+import { mayRemove } from '../storage/references.ts';
 
 const UNUSED_LIFETIME_MS = 24 * 3600 * 1000;
 
@@ -75,10 +76,12 @@ export async function sweepUploads({ db, inbox }: Registry): Promise<void> {
       ],
     },
   });
-  for (const { id } of spent) {
-    await inbox.remove(id);
-    await db.upload.deleteMany({ where: { id } });
-  }
+  for (const { id } of spent)
+    await db.$transaction(async (tx) => {
+      if (!(await mayRemove(tx))) return;
+      await inbox.remove(id);
+      await tx.upload.deleteMany({ where: { id } });
+    });
   // A crash while one was arriving leaves bytes with no record.
   for (const id of await inbox.olderThan(dayAgo))
     if ((await db.upload.count({ where: { id } })) === 0) await inbox.remove(id);

@@ -33,6 +33,7 @@ const trainingLike = (trial: Run & { oodSets: { id: string }[] }): RunData & Mak
   method: trial.method,
   options: methodOptions.parse(trial.options),
   seed: trial.seed,
+  needsGpu: trial.needsGpu,
   split: trial.split,
   operatingPoint: operatingPoint.parse(trial.operatingPoint),
   datasetVersionId: trial.datasetVersionId,

@@ -38,6 +38,7 @@ export interface TrainingRequest extends Rates {
   options?: Record<string, unknown> | null | undefined;
   preset?: string | null | undefined;
   base?: string | null | undefined;
+  gpu?: boolean | undefined;
   seed: number;
   ood: string[];
 }
@@ -91,6 +92,7 @@ export async function planTraining(
       method: method.name,
       options,
       seed: request.seed,
+      needsGpu: request.gpu,
       split: 'test',
       operatingPoint: checkRates(request),
       datasetVersionId: dataset.id,

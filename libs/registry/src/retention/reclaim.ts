@@ -1,10 +1,10 @@
-import { badInput } from '@credence/contracts';
+import { badInput, conflict } from '@credence/contracts';
 
 import { authorize, type Caller } from '../access/caller.ts';
 import { changeAs, type Change } from '../audit/change.ts';
 import type { Registry } from '../registry.ts';
 import { contentKey } from '../storage/objects.ts';
-import { lockObjects, REFERENCES } from '../storage/references.ts';
+import { lockObjects, mayRemove, REFERENCES } from '../storage/references.ts';
 
 export const GRACE_HOURS = 7 * 24;
 /** Runs cannot end while a batch is being removed. */
@@ -34,7 +34,8 @@ export async function reclaim(
   const where = { projectId, releasedAt: { lte: new Date(Date.now() - graceHours * 3600_000) } };
   const total = { objects: 0, bytes: 0 };
   while (await db.releasedObject.findFirst({ where })) {
-    await db.$transaction(async (tx) => {
+    const allowed = await db.$transaction(async (tx) => {
+      if (!(await mayRemove(tx))) return false;
       await lockObjects(tx);
       const due = (await tx.releasedObject.findMany({ where, take: AT_ONCE })).map(
         ({ sha256 }) => sha256,
@@ -48,7 +49,12 @@ export async function reclaim(
         await objects.remove(contentKey(sha256));
       }
       await tx.releasedObject.deleteMany({ where: { ...where, sha256: { in: due } } });
+      return true;
     });
+    if (allowed) continue;
+    // Upkeep comes back by itself, but an admin must know.
+    if (projectId) throw conflict('A backup is being made. Reclaim storage once it has ended.');
+    break;
   }
   return total;
 }

@@ -1,4 +1,4 @@
-import type { CredenceError, Progress } from '@credence/contracts';
+import { CredenceError, type Progress } from '@credence/contracts';
 
 import { change, type Change } from '../audit/change.ts';
 import type { Prisma, Run } from '../generated/client.ts';
@@ -6,6 +6,9 @@ import type { Registry } from '../registry.ts';
 import type { Transaction } from '../storage/database.ts';
 import { pinObjects } from '../storage/references.ts';
 import { UNFINISHED } from './runs.ts';
+
+/** How often a run may begin without getting any further. */
+const MOST_TRIES = 3;
 
 /** The run was cancelled, or given to another worker. */
 export class AttemptSuperseded extends Error {}
@@ -21,21 +24,34 @@ export class Attempt {
   readonly run: Run;
   /** The end of what the job's process has printed. */
   log = '';
+  #tries: number;
 
   private constructor(registry: Registry, run: Run) {
     this.registry = registry;
     this.run = run;
+    this.#tries = run.tries;
   }
 
-  /** Undefined if the run has ended. */
-  static claim(registry: Registry, id: string): Promise<Attempt | undefined> {
+  /** Undefined if the run has ended, or has a newer job. One that has used up its tries ends here. */
+  static claim(registry: Registry, id: string, ticket = 0): Promise<Attempt | undefined> {
     return registry.db.$transaction(async (tx) => {
+      const where = { id, ticket, status: UNFINISHED };
+      const lost = new CredenceError(
+        'WORKER_LOST',
+        `The run lost its worker ${MOST_TRIES} times. See the workers' logs.`,
+      );
+      await tx.run.updateMany({
+        where: { ...where, tries: { gte: MOST_TRIES } },
+        data: failed(lost),
+      });
+      await registry.queue.announce(tx, id);
       const now = new Date();
       const [run] = await tx.run.updateManyAndReturn({
-        where: { id, status: UNFINISHED },
+        where,
         data: {
           status: 'RUNNING',
           attempt: { increment: 1 },
+          tries: { increment: 1 },
           stage: 'starting',
           progress: null,
           startedAt: now,
@@ -43,8 +59,6 @@ export class Attempt {
         },
       });
       if (!run) return undefined;
-      await tx.epoch.deleteMany({ where: { runId: id } });
-      await registry.queue.announce(tx, id);
       return new Attempt(registry, run);
     });
   }
@@ -59,6 +73,9 @@ export class Attempt {
     };
     const epochs = reports.flatMap(({ epoch }) => (epoch ? { ...epoch, runId: this.run.id } : []));
     return this.#write(data, async (tx) => {
+      // A job that falls back on the CPU reports its epochs again.
+      if (reports.some(({ environment }) => environment))
+        await tx.epoch.deleteMany({ where: { runId: this.run.id } });
       await tx.epoch.createMany({ data: epochs, skipDuplicates: true });
     });
   }
@@ -86,23 +103,31 @@ export class Attempt {
     );
   }
 
-  fail({ code, message }: CredenceError): Promise<void> {
-    return this.#write({
-      status: 'FAILED',
-      errorCode: code,
-      errorMessage: message,
-      finishedAt: new Date(),
-    });
+  get isLastTry(): boolean {
+    return this.#tries >= MOST_TRIES;
   }
 
-  /** Gives the run back after a fault. The queue then counts one try and offers it again. */
+  /** A run that has saved a checkpoint gets all of its tries again. */
+  async advance(): Promise<void> {
+    await this.#write({ tries: 0 });
+    this.#tries = 0;
+  }
+
+  fail(error: CredenceError): Promise<void> {
+    return this.#write(failed(error));
+  }
+
+  /** Gives the run back after a fault, for the queue to offer again. */
   release(): Promise<void> {
     return this.#write(WAITING);
   }
 
-  /** Gives the run back as a new job, for a worker that is stopping through no fault of the run's. */
+  /** Gives the run back as a new job, when the fault was none of its own. */
   requeue(): Promise<void> {
-    return this.#write(WAITING, (tx) => this.registry.queue.enqueue(tx, this.run.id));
+    const ticket = this.run.ticket + 1;
+    return this.#write({ ...WAITING, ticket, tries: Math.max(0, this.#tries - 1) }, (tx) =>
+      this.registry.queue.enqueue(tx, { ...this.run, ticket }),
+    );
   }
 
   #write(
@@ -129,3 +154,10 @@ export class Attempt {
 }
 
 export const WAITING = { status: 'QUEUED', stage: null, progress: null } as const;
+
+const failed = ({ code, message }: CredenceError): Prisma.RunUpdateManyMutationInput => ({
+  status: 'FAILED',
+  errorCode: code,
+  errorMessage: message,
+  finishedAt: new Date(),
+});

@@ -16,6 +16,7 @@ import { registerModelVersion } from '../models/register.ts';
 import { score } from '../serving/scoring.ts';
 import type { StoredObject } from '../storage/objects.ts';
 import type { Attempt } from './attempt.ts';
+import { performResumably } from './checkpoints.ts';
 import { fetchBundle, fetchDataset, fetchFitting, fetchMeasuring } from './inputs.ts';
 import { fetchUpload, keepUpload, store, type Workshop } from './workshop.ts';
 
@@ -38,7 +39,7 @@ async function trial(attempt: Attempt, workshop: Workshop): Promise<void> {
   const { chooseBy } = await registry.db.runGroup.findUniqueOrThrow({
     where: { id: run.groupId! },
   });
-  const { value } = await workshop.perform({
+  const { value } = await performResumably(attempt, workshop, {
     kind: 'trial',
     metric: chooseBy!,
     ...(await fetchFitting(attempt, workshop)),
@@ -49,7 +50,7 @@ async function trial(attempt: Attempt, workshop: Workshop): Promise<void> {
 }
 
 async function train(attempt: Attempt, workshop: Workshop): Promise<void> {
-  const made = await workshop.perform({
+  const made = await performResumably(attempt, workshop, {
     kind: 'train',
     ...(await fetchFitting(attempt, workshop)),
     ...(await fetchMeasuring(attempt, workshop)),

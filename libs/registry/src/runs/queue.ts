@@ -2,15 +2,19 @@ import { EventEmitter } from 'node:events';
 
 import { fromPrisma, PgBoss } from 'pg-boss';
 
+import type { Run } from '../generated/client.ts';
 import type { Transaction } from '../storage/database.ts';
 
-const RUNS = 'runs';
-/** Where pg-boss puts a run whose last attempt ended with no word from its worker. */
-const ABANDONED = 'abandoned-runs';
+/** Each worker has a place for each, so that a short job never waits for a training. */
+const QUEUES = { training: 'runs', short: 'short-runs' } as const;
+export type Lane = keyof typeof QUEUES;
+export const LANES = Object.keys(QUEUES) as Lane[];
+export const laneOf = ({ kind }: Pick<Run, 'kind'>): Lane =>
+  kind === 'TRAIN' || kind === 'TRIAL' ? 'training' : 'short';
+
 const DELIVERIES = 'deliveries';
 const CHANNEL = 'credence_run_changed';
 
-export const ATTEMPTS = 3;
 /** A worker that is silent for this long is presumed dead. It is pg-boss's shortest. */
 const SILENCE_SECONDS = 10;
 
@@ -18,6 +22,7 @@ export const silentSince = (): Date => new Date(Date.now() - SILENCE_SECONDS * 1
 
 interface Payload {
   runId: string;
+  ticket?: number;
 }
 
 /** Carries runs to the workers, news of runs to whoever watches them, and webhooks' deliveries. */
@@ -42,17 +47,15 @@ export class Queue {
     });
     boss.on('error', report);
     await boss.start();
-    await boss.createQueue(ABANDONED);
-    await boss.createQueue(RUNS, {
-      notify: true,
-      deadLetter: ABANDONED,
-      retryLimit: ATTEMPTS - 1,
-      retryDelay: 1,
-      heartbeatSeconds: SILENCE_SECONDS,
-      // Heartbeats find dead workers, so the time limits need only be out of the way.
-      expireInSeconds: 14 * 24 * 3600,
-      retentionSeconds: 365 * 24 * 3600,
-    });
+    for (const name of Object.values(QUEUES))
+      await boss.createQueue(name, {
+        notify: true,
+        retryDelay: 1,
+        heartbeatSeconds: SILENCE_SECONDS,
+        // Heartbeats find dead workers, so the time limits need only be out of the way.
+        expireInSeconds: 14 * 24 * 3600,
+        retentionSeconds: 365 * 24 * 3600,
+      });
     // The waits double from 2 s to an hour, and add up to about 16 hours.
     await boss.createQueue(DELIVERIES, {
       notify: true,
@@ -69,8 +72,15 @@ export class Queue {
   }
 
   /** The job exists only if the transaction commits. */
-  async enqueue(tx: Transaction, runId: string): Promise<void> {
-    await this.#boss.send(RUNS, { runId } satisfies Payload, { db: fromPrisma(tx) });
+  async enqueue(tx: Transaction, run: Run): Promise<void> {
+    const payload: Payload = { runId: run.id, ticket: run.ticket };
+    await this.#boss.send(QUEUES[laneOf(run)], payload, {
+      db: fromPrisma(tx),
+      // Workers with no GPU take nothing above 0, and the others take these first.
+      priority: Number(run.needsGpu),
+      // The run counts its own tries.
+      retryLimit: 2 ** 30,
+    });
   }
 
   async enqueueDelivery(tx: Transaction, id: string): Promise<void> {
@@ -91,23 +101,22 @@ export class Queue {
     await tx.$executeRaw`SELECT pg_notify(${CHANNEL}, ${runId})`;
   }
 
-  /** Takes one run at a time. If `handle` throws, the run is offered again. Returns how to stop. */
+  /** Takes one of a lane's runs at a time. If `handle` throws, the run is offered again. Returns how to stop. */
   async work(
-    handle: (runId: string, isLastTry: boolean) => Promise<void>,
+    lane: Lane,
+    hasGpu: boolean,
+    handle: (runId: string, ticket: number) => Promise<void>,
   ): Promise<() => Promise<void>> {
     const options = {
       pollingIntervalSeconds: 1,
       notifyPollingIntervalSeconds: 1,
       heartbeatRefreshSeconds: 2,
+      maxPriority: Number(hasGpu),
     };
-    await this.#boss.work<Payload>(RUNS, options, ([job]) =>
-      handle(job!.data.runId, job!.retryCount >= ATTEMPTS - 1),
+    await this.#boss.work<Payload>(QUEUES[lane], options, ([job]) =>
+      handle(job!.data.runId, job!.data.ticket ?? 0),
     );
-    return () => this.#boss.offWork(RUNS, { wait: true });
-  }
-
-  async onAbandoned(handle: (runId: string) => Promise<void>): Promise<void> {
-    await this.#boss.work<Payload>(ABANDONED, ([job]) => handle(job!.data.runId));
+    return () => this.#boss.offWork(QUEUES[lane], { wait: true });
   }
 
   async stop(): Promise<void> {

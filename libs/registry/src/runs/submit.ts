@@ -14,6 +14,6 @@ export async function createRun(
 ): Promise<Run> {
   const run = await tx.run.create({ data });
   await record('run.create', run.id, { kind: run.kind, target: run.target });
-  await registry.queue.enqueue(tx, run.id);
+  await registry.queue.enqueue(tx, run);
   return run;
 }

@@ -5,12 +5,15 @@ import type { Job, JobResult, Progress, StoredTable } from '@credence/contracts'
 
 import { asStoredTable } from '../datasets/versions.ts';
 import type { Prisma, Upload } from '../generated/client.ts';
+import type { ObjectCache } from '../storage/cache.ts';
 import type { StoredObject } from '../storage/objects.ts';
 import type { Attempt } from './attempt.ts';
 
 /** A folder, and a way to have a job done in it. */
 export interface Workshop {
   folder: string;
+  /** For datasets, which many runs share. */
+  cache?: ObjectCache;
   perform<J extends Job>(
     job: J,
     onProgress?: (progress: Progress) => void,
@@ -19,7 +22,7 @@ export interface Workshop {
 
 export async function fetchTables(
   { registry: { db, objects } }: Attempt,
-  { folder }: Workshop,
+  { folder, cache }: Workshop,
   where: Prisma.DatasetVersionWhereInput,
   { withPixels = false } = {},
 ): Promise<StoredTable[]> {
@@ -35,7 +38,7 @@ export async function fetchTables(
   ])) {
     // A run may use one table in two roles. A failed fetch ends the attempt, so what is there is whole.
     const path = join(folder, sha256);
-    if (!existsSync(path)) await objects.fetchFile(sha256, path);
+    if (!existsSync(path)) await (cache ?? objects).fetchFile(sha256, path);
   }
   return versions.map(asStoredTable);
 }

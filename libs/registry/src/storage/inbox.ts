@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { mkdir, readdir, rm, symlink } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { Readable } from 'node:stream';
 
+import type { StorageSettings } from '@credence/contracts';
 import { z } from 'zod';
 
 import type { Upload } from '../generated/client.ts';
@@ -21,7 +21,7 @@ export class Inbox {
   }
 
   /** Returns the hash of the bytes, once they would survive a crash. */
-  async receive(id: string, source: Readable, bytes: number): Promise<string> {
+  async receive(id: string, source: AsyncIterable<Buffer>, bytes: number): Promise<string> {
     const hash = createHash('sha256');
     await this.write(id, hashed(source, hash), bytes);
     return hash.digest('hex');
@@ -29,6 +29,10 @@ export class Inbox {
 
   protected write(id: string, chunks: AsyncIterable<Buffer>, bytes: number): Promise<void> {
     return this.objects.put(keyOf(id), chunks, bytes);
+  }
+
+  read({ id, sha256 }: Pick<Upload, 'id' | 'sha256'>): Promise<AsyncIterable<Buffer>> {
+    return this.objects.read(sha256, keyOf(id));
   }
 
   /** Makes an upload readable at `path`. */
@@ -73,6 +77,11 @@ export class FolderInbox extends Inbox {
     await writeDurably(join(this.#folder, id), chunks);
   }
 
+  override async read(upload: Pick<Upload, 'id' | 'sha256'>): Promise<AsyncIterable<Buffer>> {
+    const file = this.#fileOf(upload);
+    return file ? createReadStream(file) : await super.read(upload);
+  }
+
   override fetch(upload: Upload, path: string): Promise<void> {
     const file = this.#fileOf(upload);
     return file ? symlink(file, path) : super.fetch(upload, path);
@@ -84,7 +93,7 @@ export class FolderInbox extends Inbox {
   }
 
   /** An upload that arrived before the folder was in use is in the object store. */
-  #fileOf({ id }: Upload): string | undefined {
+  #fileOf({ id }: Pick<Upload, 'id'>): string | undefined {
     const file = join(this.#folder, id);
     return existsSync(file) ? file : undefined;
   }
@@ -101,3 +110,8 @@ export class FolderInbox extends Inbox {
     await Promise.all([rm(join(this.#folder, id), { force: true }), super.remove(id)]);
   }
 }
+
+export const openInbox = async (
+  objects: ObjectStore,
+  { CREDENCE_UPLOAD_FOLDER: folder }: StorageSettings,
+): Promise<Inbox> => (folder ? await FolderInbox.open(objects, folder) : new Inbox(objects));

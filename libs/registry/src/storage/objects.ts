@@ -9,7 +9,7 @@ import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 
 import { CredenceError, type StorageSettings } from '@credence/contracts';
-import { Client, S3Error } from 'minio';
+import { Client, S3Error, type BucketItem } from 'minio';
 
 import { chunksOf, hashed, hashOf } from './files.ts';
 
@@ -125,6 +125,14 @@ export class ObjectStore {
       ({ size }) => size,
       (error: unknown) => (hasCode(error, 'NotFound') ? undefined : Promise.reject(error as Error)),
     );
+  }
+
+  /** In the order of their names. */
+  async list(prefix: string): Promise<string[]> {
+    const found = await Array.fromAsync<BucketItem>(
+      this.client.listObjectsV2(this.bucket, prefix, true),
+    );
+    return found.map(({ name }) => name!);
   }
 
   async copy(from: string, to: string): Promise<void> {

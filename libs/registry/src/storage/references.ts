@@ -19,3 +19,14 @@ export const pinObjects = (tx: Transaction): Promise<number> =>
 
 export const lockObjects = (tx: Transaction): Promise<number> =>
   tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('credence objects'))`;
+
+/** A backup holds this lock alone, and so finds every object and upload of its snapshot still there. */
+export const BACKUP_LOCK = "hashtext('credence backup')";
+
+/** False while a backup is being made. If true, none begins until the transaction ends. */
+export async function mayRemove(tx: Transaction): Promise<boolean> {
+  const [row] = await tx.$queryRaw<{ may: boolean }[]>`
+    SELECT pg_try_advisory_xact_lock_shared(${Prisma.raw(BACKUP_LOCK)}) AS may
+  `;
+  return row!.may;
+}

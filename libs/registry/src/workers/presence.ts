@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 
 import { authorizeMember, type Caller } from '../access/caller.ts';
-import type { Worker } from '../generated/client.ts';
+import type { Run, Worker } from '../generated/client.ts';
 import type { Registry } from '../registry.ts';
 import { silentSince } from '../runs/queue.ts';
 
@@ -11,14 +11,14 @@ const INTERVAL_MS = 2000;
 /** Lists this process as a worker until disposed of. */
 export async function announceWorker(
   { db, report }: Registry,
-  device: string,
+  { device, hasGpu }: Pick<Worker, 'device' | 'hasGpu'>,
 ): Promise<AsyncDisposable> {
   const id = randomUUID();
   const touch = async (): Promise<void> => {
     const seenAt = new Date();
     await db.worker.upsert({
       where: { id },
-      create: { id, host: hostname(), device, seenAt },
+      create: { id, host: hostname(), device, hasGpu, seenAt },
       update: { seenAt },
     });
   };
@@ -33,10 +33,19 @@ export async function announceWorker(
   };
 }
 
-export async function listWorkers(caller: Caller): Promise<Worker[]> {
+export const liveWorkers = ({ db }: Registry): Promise<Worker[]> =>
+  db.worker.findMany({ where: { seenAt: { gte: silentSince() } }, orderBy: { id: 'asc' } });
+
+export function listWorkers(caller: Caller): Promise<Worker[]> {
   authorizeMember(caller);
-  return caller.registry.db.worker.findMany({
-    where: { seenAt: { gte: silentSince() } },
-    orderBy: { id: 'asc' },
-  });
+  return liveWorkers(caller.registry);
+}
+
+/** What a run waits for, to follow "waiting for". Null unless it is queued. */
+export function waitingFor({ status, needsGpu }: Run, workers: Worker[]): string | null {
+  if (status !== 'QUEUED') return null;
+  const wanted = needsGpu ? 'a worker with a GPU' : 'a worker';
+  return workers.some(({ hasGpu }) => hasGpu || !needsGpu)
+    ? `${wanted} to be free`
+    : `${wanted}, and none is running`;
 }

@@ -1,6 +1,8 @@
 /** A method on synthetic rows. Whatever `options` leaves out is the method's default. */
 export interface Case {
   method: 'reconstruction-net' | 'softmax';
+  /** A method to train on top of that one. Its steps are then the ones that count. */
+  onTop?: 'cupid';
   shape: number[];
   classes: number;
   options: { architecture: 'mlp' | 'cnn' | 'resnet18'; [name: string]: unknown };
@@ -24,6 +26,7 @@ export const CASES: Record<string, Case> = {
     options: { architecture: 'cnn', latent: 64, beta: 1 },
   },
   'softmax/cnn': { method: 'softmax', ...DIGITS, options: { architecture: 'cnn' } },
+  'cupid/cnn': { method: 'softmax', onTop: 'cupid', ...DIGITS, options: { architecture: 'cnn' } },
   'reconstruction-net/resnet18': {
     method: 'reconstruction-net',
     ...PHOTOS,
@@ -31,9 +34,6 @@ export const CASES: Record<string, Case> = {
   },
   'softmax/resnet18': { method: 'softmax', ...PHOTOS, options: { architecture: 'resnet18' } },
 };
-
-/** At 1,024, a ResNet's kernels pass WebGPU's limit on the size of a dispatch. */
-export const BATCH_SIZES = [128, 512];
 
 /** The names of the cases that contain any of these words, or of all if there are none. */
 export function chooseCases(words: string[], names = Object.keys(CASES)): string[] {

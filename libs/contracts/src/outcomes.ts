@@ -1,7 +1,18 @@
-import type { Outcome } from './outcome.ts';
+import { z } from 'zod';
+
+const samples = z.record(z.string(), z.array(z.number()));
+
+/** What a few training steps did on one device. The last two hold a sample of each weight, by its name. */
+export const outcome = z.object({
+  losses: z.array(z.number()),
+  changes: samples,
+  /** Adam's first moments after one step, since its steps would hide a gradient of the wrong scale. */
+  gradients: samples,
+});
+export type Outcome = z.infer<typeof outcome>;
 
 /** The largest relative gaps that rounding explains. */
-export const TOLERANCES = { losses: 1e-3, gradients: 0.05, changes: 0.2 };
+const TOLERANCES = { losses: 1e-3, gradients: 0.05, changes: 0.2 };
 
 /** A gradient below this is rounding, as for a bias that batch norm cancels, and so are Adam's steps on it. */
 const NOISE = 1e-7;
@@ -23,7 +34,7 @@ function gapOf(expected: number[], found: number[]): number {
 }
 
 /** The worst of each kind, tensor by tensor. */
-export function compare(expected: Outcome, found: Outcome): Record<keyof Outcome, Gap> {
+export function gapsBetween(expected: Outcome, found: Outcome): Record<keyof Outcome, Gap> {
   const isNoise = (name: string): boolean =>
     expected.gradients[name]?.every((value) => Math.abs(value) < NOISE) ?? false;
   const worst = (kind: 'changes' | 'gradients'): Gap =>
@@ -37,3 +48,9 @@ export function compare(expected: Outcome, found: Outcome): Record<keyof Outcome
     changes: worst('changes'),
   };
 }
+
+export const mismatchesIn = (gaps: Record<keyof Outcome, Gap>): string[] =>
+  outcome
+    .keyof()
+    .options.filter((kind) => gaps[kind].gap > TOLERANCES[kind])
+    .map((kind) => `the ${kind} differ by over ${TOLERANCES[kind]}, in ${gaps[kind].where}.`);

@@ -1,0 +1,7 @@
+-- AlterTable
+ALTER TABLE "Run" ADD COLUMN     "needsGpu" BOOLEAN NOT NULL DEFAULT false,
+ADD COLUMN     "ticket" INTEGER NOT NULL DEFAULT 0,
+ADD COLUMN     "tries" INTEGER NOT NULL DEFAULT 0;
+
+-- AlterTable
+ALTER TABLE "Worker" ADD COLUMN     "hasGpu" BOOLEAN NOT NULL DEFAULT false;
