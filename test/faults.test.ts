@@ -1,5 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { globSync, readdirSync, readFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 
 import { afterAll, expect, test } from 'vitest';
 
@@ -38,7 +43,10 @@ const runOf = async (model) =>
       `{ runs(filter: { target: "${model}" }) { nodes { id status stage attempt error { code message } modelVersion { reference } } } }`,
     )
   ).data.runs.nodes[0];
-const pidOf = (script) => box.processes().find(({ command }) => command.includes(script))?.pid;
+const pidOf = (script) =>
+  box
+    .processes()
+    .find(({ command }) => command.includes(script) && !/^(setpriv|choom)/.test(command))?.pid;
 
 async function jobProcess() {
   await expect.poll(() => pidOf('job.js'), { timeout: 60_000, interval: 20 }).toBeDefined();
@@ -71,13 +79,73 @@ test('a job that keeps dying is tried three times, then fails with a cause', asy
     });
 });
 
-test('a run whose worker is killed is done again, and yields one version', async () => {
-  const trained = box.json(...train('orphan', 30));
+test('a job that exhausts its memory is tried again, and harms nothing else', async () => {
+  const trained = box.json(...train('greedy', 30));
   const job = await jobProcess();
-  process.kill(pidOf('worker/dist/main.js'), 'SIGKILL');
-  expect(await trained).toMatchObject({ version: 'orphan@1' });
-  expect(await runOf('orphan')).toMatchObject({ status: 'SUCCEEDED', attempt: 2 });
-  expect(isAlive(job)).toBe(false);
+  expect(readFileSync(`/proc/${job}/oom_score_adj`, 'utf8')).toBe('1000\n');
+  execFileSync('prlimit', [`--pid=${job}`, '--data=100000000']);
+  expect(await trained).toMatchObject({ version: 'greedy@1' });
+  expect(await runOf('greedy')).toMatchObject({ attempt: 2 });
+});
+
+test('a training goes on from its checkpoint after SIGTERM and after kill -9, to the same bytes', async () => {
+  const long = (model) => [...train(model, 1200), '--set', 'batchSize=32'];
+  const stateOf = async (model) =>
+    (
+      await box.json(
+        'query',
+        `{ runs(filter: { target: "${model}" }) { nodes { modelVersion { sha256 } history { epoch loss seconds } } } }`,
+      )
+    ).data.runs.nodes[0];
+  const checkpoints = () => globSync('objects/*/checkpoints/*/*/*', { cwd: box.home }).toSorted();
+  await box.json(...long('whole'));
+
+  const trained = box.json(...long('broken'));
+  const begun = [];
+  for (const signal of ['SIGTERM', 'SIGKILL']) {
+    const job = await jobProcess();
+    const before = new Set(checkpoints());
+    // A job that is held up has a checkpoint due when it goes on.
+    await expect
+      .poll(async () => (await runOf('broken')).stage, { timeout: 60_000 })
+      .toBe('training');
+    process.kill(job, 'SIGSTOP');
+    begun.push((await stateOf('broken')).history[0]);
+    // Meanwhile, a short job is not kept waiting.
+    await Promise.all([
+      box.json('evaluate', 'whole', 'patients', '--split', 'all'),
+      setTimeout(5000),
+    ]);
+    process.kill(job, 'SIGCONT');
+    await expect
+      .poll(() => checkpoints().some((key) => !before.has(key)), { timeout: 60_000 })
+      .toBe(true);
+    process.kill(pidOf('worker/dist/main.js'), signal);
+    await expect.poll(() => isAlive(job), PATIENTLY).toBe(false);
+  }
+  expect(await trained).toMatchObject({ version: 'broken@1' });
+  expect(await runOf('broken')).toMatchObject({ attempt: 3 });
+
+  const [whole, broken] = [await stateOf('whole'), await stateOf('broken')];
+  expect(broken.modelVersion).toEqual(whole.modelVersion);
+  expect(broken.history.map(({ loss }) => loss)).toEqual(whole.history.map(({ loss }) => loss));
+  // Only an epoch that was not run again keeps its time.
+  expect(begun).toEqual([broken.history[0], broken.history[0]]);
+});
+
+test('an upload that is cut off leaves nothing behind', async () => {
+  const { url, apiKey } = box.connection();
+  const uploads = () => readdirSync(join(box.home, 'uploads'));
+  await expect.poll(uploads, PATIENTLY).toEqual([]);
+  const headers = { authorization: `Bearer ${apiKey}`, 'content-length': 1e6 };
+  const upload = request(`${url}/projects/default/uploads`, { method: 'PUT', headers }).on(
+    'error',
+    () => {},
+  );
+  upload.write('half of it');
+  await expect.poll(uploads, PATIENTLY).toHaveLength(1);
+  upload.destroy();
+  await expect.poll(uploads, PATIENTLY).toEqual([]);
 });
 
 test.each(['postgres\0-D', 'minio'])(

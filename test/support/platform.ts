@@ -92,14 +92,8 @@ export class Sandbox implements AsyncDisposable {
   }
 
   /** The processes below `credence up`. */
-  processes(): { pid: number; command: string }[] {
-    const all = readdirSync('/proc').map(Number).filter(Boolean);
-    const byParent = Map.groupBy(all, (pid) =>
-      Number(/\) \S (\d+)/.exec(readProc(`${pid}/stat`))?.[1]),
-    );
-    const below = (parent: number): number[] =>
-      (byParent.get(parent) ?? []).flatMap((pid) => [pid, ...below(pid)]);
-    return below(this.#up!.pid!).map((pid) => ({ pid, command: readProc(`${pid}/cmdline`) }));
+  processes(): Process[] {
+    return processesBelow(this.#up!.pid!);
   }
 
   /** The memory of a running process, by default at its peak, or 0 if there is none with this in its command. */
@@ -115,6 +109,21 @@ export class Sandbox implements AsyncDisposable {
     await this.stop();
     rmSync(this.folder, { recursive: true, force: true });
   }
+}
+
+interface Process {
+  pid: number;
+  command: string;
+}
+
+export function processesBelow(root: number): Process[] {
+  const all = readdirSync('/proc').map(Number).filter(Boolean);
+  const byParent = Map.groupBy(all, (pid) =>
+    Number(/\) \S (\d+)/.exec(readProc(`${pid}/stat`))?.[1]),
+  );
+  const below = (parent: number): number[] =>
+    (byParent.get(parent) ?? []).flatMap((pid) => [pid, ...below(pid)]);
+  return below(root).map((pid) => ({ pid, command: readProc(`${pid}/cmdline`) }));
 }
 
 /** False for a zombie too, which has no command line. */

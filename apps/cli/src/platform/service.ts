@@ -6,6 +6,8 @@ import { setTimeout } from 'node:timers/promises';
 
 const START_MS = 120_000;
 const STOP_MS = 15_000;
+/** One that needs another, which is itself coming back, may not start at first. */
+const MOST_FAILED_STARTS = 10;
 
 export interface ServiceSpec {
   name: string;
@@ -50,7 +52,7 @@ export class Service implements AsyncDisposable {
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding('utf8').on('data', (text: string) => {
         output = (output + text).slice(-4000);
-        appendFileSync(this.#log, text, { mode: 0o600 });
+        this.#record(text);
       });
     }
 
@@ -67,14 +69,23 @@ export class Service implements AsyncDisposable {
 
   /** Restarts it whenever it dies. Rejects if it does not come back. */
   async supervise(stopping: AbortSignal): Promise<void> {
-    for (;;) {
+    for (let failures = 0; ;) {
       await this.#exited();
       // Gives the system time to free its port and end its children.
       await setTimeout(1000, undefined, { signal: stopping, ref: false });
       if (this.#stopped) return;
       console.error(`${this.#spec.name} ended unexpectedly, and is being restarted.`);
-      await this.start(stopping);
+      try {
+        await this.start(stopping);
+        failures = 0;
+      } catch (error) {
+        if (++failures === MOST_FAILED_STARTS || this.#isAlive()) throw error;
+      }
     }
+  }
+
+  get pid(): number | undefined {
+    return this.#isAlive() ? this.#child!.pid : undefined;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -84,9 +95,20 @@ export class Service implements AsyncDisposable {
     await this.#exited();
   }
 
+  #record(text: string): void {
+    try {
+      appendFileSync(this.#log, text, { mode: 0o600 });
+    } catch {
+      // A full disk may cost lines of the log, but must not stop the platform.
+    }
+  }
+
+  #isAlive(): boolean {
+    return this.#child?.exitCode === null && this.#child.signalCode === null;
+  }
+
   async #exited(): Promise<void> {
-    const child = this.#child;
-    if (child?.exitCode === null && child.signalCode === null) await once(child, 'exit');
+    if (this.#isAlive()) await once(this.#child!, 'exit');
   }
 }
 

@@ -36,6 +36,13 @@ test('traced training follows eager training, dropout included', () => {
   expect(actual.history[2].loss).toBeLessThan(actual.history[0].loss / 2);
 });
 
+test('the graph for a GPU, which XLA does not compile, takes the same steps', () => {
+  const { weights } = run({});
+  using _cpu = { [Symbol.dispose]: () => (backend.isUsingGpuDevice = false) };
+  backend.isUsingGpuDevice = true;
+  expect(largestGap(run({}).weights, weights)).toBeLessThan(1e-4);
+});
+
 test('one seed gives one result, bit for bit, and another seed another', () => {
   const { weights } = run({});
   expect(run({}).weights).toEqual(weights);

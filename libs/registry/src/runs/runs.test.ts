@@ -10,7 +10,14 @@ import {
   work,
 } from '../../../../test/support/registry.ts';
 import { runSql } from '../../../../test/support/storage.ts';
-import { Attempt, AttemptSuperseded, cancelRun, startUpkeep, watchRun } from '../index.ts';
+import {
+  Attempt,
+  AttemptSuperseded,
+  cancelRun,
+  startUpkeep,
+  waitingFor,
+  watchRun,
+} from '../index.ts';
 
 const { db } = registry;
 const caller = await member();
@@ -32,8 +39,9 @@ test('a run, its job and its audit event stand or fall together', async () => {
 
   const enqueue = registry.queue.enqueue.bind(registry.queue);
   let lost;
-  vi.spyOn(registry.queue, 'enqueue').mockImplementationOnce(async (tx, id) => {
-    await enqueue(tx, (lost = id));
+  vi.spyOn(registry.queue, 'enqueue').mockImplementationOnce(async (tx, made) => {
+    lost = made.id;
+    await enqueue(tx, made);
     throw new Error('connection lost');
   });
   await expect(submitTraining(caller)).rejects.toThrow('connection lost');
@@ -108,11 +116,47 @@ test('a silent run stops showing as running, and fails with a cause once its tri
   await db.run.update({ where: { id: run.id }, data: { heartbeatAt: new Date(0) } });
   await expect.poll(() => reload(run), { timeout: 30_000 }).toMatchObject({ status: 'QUEUED' });
 
-  const stop = await registry.queue.work(async (id) => {
-    if (id === run.id) throw new Error('lost');
-  });
-  await expect
-    .poll(() => reload(run), { timeout: 90_000 })
-    .toMatchObject({ status: 'FAILED', errorCode: 'WORKER_LOST' });
-  await stop();
+  for (const attempt of [2, 3])
+    expect((await Attempt.claim(registry, run.id)).run).toMatchObject({ attempt });
+  expect(await Attempt.claim(registry, run.id)).toBeUndefined();
+  expect(await reload(run)).toMatchObject({ status: 'FAILED', errorCode: 'WORKER_LOST' });
+});
+
+test('a run that gets further each time never runs out of tries', async () => {
+  const run = await submitTraining(caller);
+  for (let i = 0; i < 5; i++) await (await Attempt.claim(registry, run.id)).advance();
+  expect(await reload(run)).toMatchObject({ status: 'RUNNING', attempt: 5 });
+});
+
+test('once a run is queued again, its old job cannot take it from the new one', async () => {
+  const run = await submitTraining(caller);
+  await (await Attempt.claim(registry, run.id)).requeue();
+  const fresh = await Attempt.claim(registry, run.id, 1);
+  expect(await Attempt.claim(registry, run.id, 0)).toBeUndefined();
+  expect(await work(run, fresh)).toMatchObject({ status: 'SUCCEEDED', tries: 1 });
+});
+
+test('only a worker with a GPU is offered a run that needs one, and the run says what it waits for', async () => {
+  const [needy, plain] = [
+    await submitTraining(caller, { gpu: true }),
+    await submitTraining(caller),
+  ];
+  const offered = async (hasGpu, last) => {
+    const ids = [];
+    const stop = await registry.queue.work('training', hasGpu, async (id) => void ids.push(id));
+    await expect.poll(() => ids, { timeout: 60_000 }).toContain(last.id);
+    await stop();
+    return ids;
+  };
+  expect(await offered(false, plain)).not.toContain(needy.id);
+  expect(await offered(true, needy)).toEqual([needy.id]);
+  expect(
+    [[], [{ hasGpu: false }], [{ hasGpu: true }]].map((workers) =>
+      [needy, plain].map((run) => waitingFor(run, workers)),
+    ),
+  ).toEqual([
+    ['a worker with a GPU, and none is running', 'a worker, and none is running'],
+    ['a worker with a GPU, and none is running', 'a worker to be free'],
+    ['a worker with a GPU to be free', 'a worker to be free'],
+  ]);
 });
