@@ -33,7 +33,7 @@ const statusOf = (url) =>
   );
 
 const addTable = (client, name, seed) =>
-  client.addDataset(new Blob([patients(300, { seed })]), { name, options: { label: 'state' } });
+  client.addDataset(new Blob([patients(300, { seed })]), { name, label: 'state' });
 const train = (client, seed) =>
   client.train({
     dataset: 'patients',

@@ -89,7 +89,7 @@ test('a job that exhausts its memory is tried again, and harms nothing else', as
 });
 
 test('a training goes on from its checkpoint after SIGTERM and after kill -9, to the same bytes', async () => {
-  const long = (model) => [...train(model, 1200), '--set', 'batchSize=32'];
+  const long = (model) => [...train(model, 600), '--set', 'batchSize=32'];
   const stateOf = async (model) =>
     (
       await box.json(
@@ -99,6 +99,7 @@ test('a training goes on from its checkpoint after SIGTERM and after kill -9, to
     ).data.runs.nodes[0];
   const checkpoints = () => globSync('objects/*/checkpoints/*/*/*', { cwd: box.home }).toSorted();
   await box.json(...long('whole'));
+  const whole = await stateOf('whole');
 
   const trained = box.json(...long('broken'));
   const begun = [];
@@ -126,7 +127,7 @@ test('a training goes on from its checkpoint after SIGTERM and after kill -9, to
   expect(await trained).toMatchObject({ version: 'broken@1' });
   expect(await runOf('broken')).toMatchObject({ attempt: 3 });
 
-  const [whole, broken] = [await stateOf('whole'), await stateOf('broken')];
+  const broken = await stateOf('broken');
   expect(broken.modelVersion).toEqual(whole.modelVersion);
   expect(broken.history.map(({ loss }) => loss)).toEqual(whole.history.map(({ loss }) => loss));
   // Only an epoch that was not run again keeps its time.

@@ -34,3 +34,10 @@ export async function bars(count: number, { side = 12, kinds = ['across', 'down'
   }
   return files;
 }
+
+export const idx = (shape, values) => {
+  const header = Buffer.alloc(4 + 4 * shape.length);
+  for (const [i, word] of [0x8_00 + shape.length, ...shape].entries())
+    header.writeUInt32BE(word, 4 * i);
+  return Buffer.concat([header, Buffer.from(values)]);
+};

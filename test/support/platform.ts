@@ -28,6 +28,8 @@ export class Sandbox implements AsyncDisposable {
     ),
     CREDENCE_HOME: this.home,
   };
+  /** A command that `spawn` runs the program with. */
+  wrapper: string[] = [];
   #up: ChildProcess | undefined;
 
   write(name: string, content: string): string {
@@ -35,8 +37,13 @@ export class Sandbox implements AsyncDisposable {
     return name;
   }
 
+  read(name: string): string {
+    return readFileSync(join(this.folder, name), 'utf8');
+  }
+
   spawn(...args: string[]): ChildProcess {
-    return spawn(process.execPath, [CLI, ...args], { cwd: this.folder, env: this.env });
+    const [program, ...rest] = [...this.wrapper, process.execPath, CLI, ...args];
+    return spawn(program, rest, { cwd: this.folder, env: this.env });
   }
 
   run(...args: string[]): Promise<Outcome> {
@@ -91,9 +98,13 @@ export class Sandbox implements AsyncDisposable {
     return child?.exitCode ?? null;
   }
 
+  get pid(): number {
+    return this.#up!.pid!;
+  }
+
   /** The processes below `credence up`. */
   processes(): Process[] {
-    return processesBelow(this.#up!.pid!);
+    return processesBelow(this.pid);
   }
 
   /** The memory of a running process, by default at its peak, or 0 if there is none with this in its command. */

@@ -1,4 +1,4 @@
-import { CredenceError, messageOf } from '@credence/contracts';
+import { CredenceError, DISK_FULL, isDiskFull, messageOf } from '@credence/contracts';
 import { Attempt, AttemptSuperseded, outlastOutage, type Registry } from '@credence/registry';
 
 import { execute, type Workplace } from './execute.ts';
@@ -24,11 +24,11 @@ export async function handleRun(
     log.warn(error);
     if (error instanceof CredenceError) return attempt.fail(error);
     if (await outlastOutage(registry, stopping)) return attempt.requeue();
-    if (/ENOSPC|No space left/.test(messageOf(error))) cache.clear();
-    if (attempt.isLastTry)
-      return attempt.fail(
-        new CredenceError('INTERNAL', `The run failed on every try. ${messageOf(error)}`),
-      );
+    if (isDiskFull(error)) cache.clear();
+    const cause = isDiskFull(error)
+      ? DISK_FULL
+      : `The run failed on every try. ${messageOf(error)}`;
+    if (attempt.isLastTry) return attempt.fail(new CredenceError('INTERNAL', cause));
     await attempt.release();
     throw error;
   }

@@ -61,3 +61,9 @@ export function quoteAll(texts: readonly string[], most = 20): string {
 
 export const plural = (count: number, noun: string): string =>
   `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** In the words of the system and PostgreSQL, and of MinIO. */
+export const isDiskFull = (error: unknown): boolean =>
+  /no space left on device|minimum free drive threshold/i.test(messageOf(error));
+
+export const DISK_FULL = "The server's disk is full. Nothing is lost: make room, and try again.";

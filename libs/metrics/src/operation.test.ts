@@ -30,6 +30,7 @@ test('unfamiliar comes before ambiguous, and a score at its threshold is accepte
     'unfamiliar',
     'unfamiliar',
   ]);
+  expect(verdictsOf({ doubt: [18.0001], odd: [180.001] }, operation)).toEqual(['accept']);
 });
 
 test('too few calibration rows for the rate give no verdict and no set, never an accept', () => {

@@ -19,15 +19,19 @@ export function thresholdsOf({
   return { unfamiliar, ambiguous: operatingPoint.abstentionThreshold ?? ambiguous };
 }
 
+/** A threshold is some row's own score, whose last digits change with the size of its batch. */
+const pastRounding = (limit: number): number => limit + 1e-4 * Math.abs(limit);
+
 /** Equations 13 and 14 of the ReconstructionNet paper. Null with too few calibration rows. */
 export function verdictsOf(scores: Scores, operation: Operation): Verdict[] | null {
   const limits = thresholdsOf(operation);
   if (!limits) return null;
   const [errors, ood] = [scores[operation.errorScore]!, scores[operation.oodScore]!];
+  const [unfamiliar, ambiguous] = [pastRounding(limits.unfamiliar), pastRounding(limits.ambiguous)];
   const verdicts: Verdict[] = [];
   for (let row = 0; row < ood.length; row++) {
-    if (ood[row]! > limits.unfamiliar) verdicts.push('unfamiliar');
-    else verdicts.push(errors[row]! > limits.ambiguous ? 'ambiguous' : 'accept');
+    if (ood[row]! > unfamiliar) verdicts.push('unfamiliar');
+    else verdicts.push(errors[row]! > ambiguous ? 'ambiguous' : 'accept');
   }
   return verdicts;
 }

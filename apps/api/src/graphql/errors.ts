@@ -1,4 +1,4 @@
-import { badInput, CredenceError, messageOf } from '@credence/contracts';
+import { badInput, CredenceError, DISK_FULL, isDiskFull, messageOf } from '@credence/contracts';
 import type { Registry } from '@credence/registry';
 import type { GraphQLError, GraphQLFormattedError } from 'graphql';
 
@@ -10,7 +10,9 @@ export function presentable(error: unknown, report: Registry['report']): Credenc
   report(error);
   return new CredenceError(
     'INTERNAL',
-    "Something went wrong in the server. The API's log has the details.",
+    isDiskFull(error)
+      ? DISK_FULL
+      : "Something went wrong in the server. The API's log has the details.",
   );
 }
 

@@ -57,7 +57,7 @@ export class InferenceProcess implements Disposable {
 
   #start(): Running {
     const folder = mkdtempSync(join(tmpdir(), 'credence-inference-'));
-    const child = startChild('inference', folder, (text) => process.stderr.write(text), {
+    const child = startChild('inference', folder, (text) => console.error(text.trim()), {
       smallWork: this.#smallWork,
     })
       .on('message', (reply) => this.#waiting!.resolve(reply as Reply))

@@ -1,3 +1,5 @@
+import { format } from 'node:util';
+
 import { CredenceError } from '@credence/contracts';
 import { pino, type DestinationStream, type Logger } from 'pino';
 
@@ -34,6 +36,9 @@ export async function runService(
   serve: (log: Logger) => Promise<void>,
 ): Promise<void> {
   const log = openLog(name);
+  // Libraries and Node itself write there.
+  for (const method of ['log', 'info', 'warn', 'error'] as const)
+    console[method] = (...parts: unknown[]) => log.warn(format(...parts));
   const fail = (error: unknown): never => {
     log.fatal(error instanceof CredenceError ? error.message : error);
     return process.exit(1);

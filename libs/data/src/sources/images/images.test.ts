@@ -5,7 +5,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 
 import { ingest, refusal, rowsOf, valuesOf, zip } from '../../../../../test/support/files.ts';
-import { flat } from '../../../../../test/support/images.ts';
+import { flat, idx } from '../../../../../test/support/images.ts';
 import { readPixels } from '../../profiling/preview.ts';
 
 async function imagesOf(table) {
@@ -214,12 +214,6 @@ describe('super-resolution', () => {
 });
 
 const npy = (values, shape) => new Uint8Array(dump(values, shape));
-const idx = (shape, values) => {
-  const header = Buffer.alloc(4 + 4 * shape.length);
-  for (const [i, word] of [0x8_00 + shape.length, ...shape].entries())
-    header.writeUInt32BE(word, 4 * i);
-  return Buffer.concat([header, Buffer.from(values)]);
-};
 
 describe('arrays', () => {
   const train = Uint8Array.of(1, 2, 3, 4);

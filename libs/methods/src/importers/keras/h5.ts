@@ -1,3 +1,5 @@
+import { runInNewContext } from 'node:vm';
+
 import { badInput } from '@credence/contracts';
 // Unlike its build for Node, this one has a file system of its own, so no link in a file leads out of it.
 import { Dataset, File, Group, ready } from 'h5wasm';
@@ -10,6 +12,8 @@ import { convertKeras } from './convert.ts';
 import { layersOf, nameOf, parseTopology, type LayerSpec } from './topology.ts';
 import { findWeight, withPart, type Stored } from './weights.ts';
 
+const DAMAGED = 'it is cut short or damaged, or keeps its weights in another file';
+
 const hdf5 = await ready;
 hdf5.activate_throwing_error_handler();
 
@@ -17,12 +21,18 @@ function withFile(bytes: Uint8Array, read: (file: File) => Converted): Converted
   using stack = new DisposableStack();
   hdf5.FS.writeFile('model', bytes);
   stack.defer(() => hdf5.FS.unlink('model'));
-  return read(
-    stack.adopt(
-      guarded(() => new File('model', 'r')),
-      (file) => file.close(),
-    ),
+  const file = stack.adopt(
+    guarded(() => new File('model', 'r')),
+    (opened) => opened.close(),
   );
+  // Some damage sends the library round for ever. A sound file takes far less than this.
+  const timeout = 5000 + Math.ceil(bytes.length / 1000);
+  try {
+    return runInNewContext('read(file)', { read, file }, { timeout }) as Converted;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') refuse(DAMAGED);
+    throw error;
+  }
 }
 
 /** The library's own messages are pages long. */
@@ -30,7 +40,7 @@ function guarded<T>(read: () => T): T {
   try {
     return read();
   } catch {
-    return refuse('it is cut short or damaged, or keeps its weights in another file');
+    return refuse(DAMAGED);
   }
 }
 
