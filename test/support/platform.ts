@@ -42,8 +42,8 @@ export class Sandbox implements AsyncDisposable {
   }
 
   spawn(...args: string[]): ChildProcess {
-    const [program, ...rest] = [...this.wrapper, process.execPath, CLI, ...args];
-    return spawn(program, rest, { cwd: this.folder, env: this.env });
+    const command = [...this.wrapper, process.execPath, CLI, ...args];
+    return spawn(command[0]!, command.slice(1), { cwd: this.folder, env: this.env });
   }
 
   run(...args: string[]): Promise<Outcome> {
