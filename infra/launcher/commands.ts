@@ -38,9 +38,11 @@ const commands: Record<string, (args: string[]) => Promise<number>> = {
   async bench(args) {
     await build();
     const peers = await ensureEnvironment('peers', 'test/bench/environment.yml');
-    const env = { ...process.env, PEER_PYTHON: join(peers, 'bin/python') };
     // The first argument is the folder of data, and no other means every case.
-    if (args.length === 1 || args.includes('online'))
+    const runs = (name: string): boolean => args.length === 1 || args.includes(name);
+    if (runs('dashboard')) await ensureBrowser();
+    const env = { ...process.env, PEER_PYTHON: join(peers, 'bin/python') };
+    if (runs('online'))
       Object.assign(env, {
         MLFLOW_ENV: await ensureEnvironment('mlflow', 'test/bench/mlflow.yml'),
       });

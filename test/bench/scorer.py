@@ -63,7 +63,7 @@ class Scorer:
         results = torch.cat([self.run(x) for x in self.encode(frame).split(BATCH)])
         p = results[:, :-3].softmax(1).numpy()
         aleatoric, distributional, novelty = results[:, -3:].T.numpy()
-        tests = [novelty > self.limits["score_novelty"], aleatoric > self.limits["score_aleatoric"]]
+        tests = [novelty > 1.0001 * self.limits["score_novelty"], aleatoric > 1.0001 * self.limits["score_aleatoric"]]
         sets = np.array(["", self.classes[0], self.classes[1], "|".join(self.classes)])
         return pd.DataFrame(
             {
