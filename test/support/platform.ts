@@ -43,7 +43,7 @@ export class Sandbox implements AsyncDisposable {
 
   spawn(...args: string[]): ChildProcess {
     const command = [...this.wrapper, process.execPath, CLI, ...args];
-    return spawn(command[0]!, command.slice(1), { cwd: this.folder, env: this.env });
+    return spawn('env', command, { cwd: this.folder, env: this.env });
   }
 
   run(...args: string[]): Promise<Outcome> {
