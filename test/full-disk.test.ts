@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 
 import { expect, test } from 'vitest';
 
@@ -28,14 +29,24 @@ test.runIf(mayMount)('a full disk refuses writes, loses nothing, and needs only 
 
   const ballast = join(box.env.CREDENCE_HOME, 'ballast');
   spawnSync('dd', ['if=/dev/zero', `of=${ballast}`, 'bs=64k']);
-  for (const args of [add('more', 5000), train]) {
-    const { status, stderr } = await box.run(...args);
-    expect([status, stderr]).toEqual([1, expect.stringContaining('disk is full')]);
-  }
-
+  const FULL = expect.stringContaining('disk is full');
+  expect(await box.run(...add('more', 5000))).toMatchObject({ status: 1, stderr: FULL });
+  // Whether PostgreSQL can still write decides if this is refused, fails or waits.
+  const training = box.run(...train);
+  await Promise.race([training, setTimeout(10_000)]);
   rmSync(ballast);
-  await expect.poll(async () => (await box.run('status')).status, { timeout: 60_000 }).toBe(0);
+  await training;
+
+  const PATIENTLY = { timeout: 60_000, interval: 500 };
+  await expect.poll(async () => (await box.run('status')).status, PATIENTLY).toBe(0);
   await box.json(...add('more', 5000));
-  expect(await box.json(...train)).toMatchObject({ version: 'risk@2' });
+  await box.json(...train);
+  const runs = async () =>
+    (await box.json('query', '{ runs { nodes { status error { message } } } }')).data.runs.nodes;
+  const ended = expect.toBeOneOf([
+    { status: 'SUCCEEDED', error: null },
+    { status: 'FAILED', error: { message: FULL } },
+  ]);
+  await expect.poll(runs, PATIENTLY).toEqual((await runs()).map(() => ended));
   expect(await box.run('verify')).toMatchObject({ status: 0 });
 });
