@@ -5,12 +5,11 @@ import { unzipSync, zipSync } from 'fflate';
 import { afterAll, expect, test } from 'vitest';
 
 import { Sandbox } from './support/platform.ts';
-import { patients } from './support/tables.ts';
+import { ONE_PATIENT, patients } from './support/tables.ts';
 
 const [source, target] = [new Sandbox(), new Sandbox()];
 afterAll(() => Promise.all([source, target].map((box) => box[Symbol.asyncDispose]())));
 const file = join(source.folder, 'backup.zip');
-const ROW = { rows: [{ age: 50, pressure: 120, sugar: 6, ward: 'north' }] };
 
 const addTable = (client, name, seed) =>
   client.addDataset(new Blob([patients(400, { seed })]), { name, label: 'state' });
@@ -22,7 +21,7 @@ test('a home that is in use comes back whole, with its unfinished runs', async (
   const training = { dataset: 'patients', model: 'risk', options: { epochs: 3 } };
   await (await before.train(training)).wait();
   await before.setAlias('risk@1', 'live');
-  const answer = await before.predict('risk@live', ROW);
+  const answer = await before.predict('risk@live', ONE_PATIENT);
 
   const runs = [await before.train({ ...training, seed: 1 }), await addTable(before, 'late', 1)];
   const saved = new AbortController();
@@ -52,9 +51,9 @@ test('a home that is in use comes back whole, with its unfinished runs', async (
   await target.json('restore', file);
   await target.start();
   const after = target.client();
-  expect(await after.predict('risk@live', ROW)).toEqual(answer);
+  expect(await after.predict('risk@live', ONE_PATIENT)).toEqual(answer);
   for (const { id } of runs) await after.client.waitForRun(id);
-  expect((await after.predict('risk', ROW)).version).toMatchObject({ reference: 'risk@2' });
+  expect((await after.predict('risk', ONE_PATIENT)).version).toMatchObject({ reference: 'risk@2' });
   expect(await target.run('verify')).toMatchObject({ status: 0 });
   expect(await target.run('restore', file)).toMatchObject({
     status: 1,

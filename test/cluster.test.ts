@@ -9,7 +9,7 @@ import { afterAll, expect, test, vi } from 'vitest';
 import { startCluster } from './support/cluster.ts';
 import { processesBelow, Sandbox } from './support/platform.ts';
 import { runSql } from './support/storage.ts';
-import { patients } from './support/tables.ts';
+import { ONE_PATIENT, patients } from './support/tables.ts';
 
 const FAULTS = Number(process.env.FAULTS ?? 8);
 const PATIENTLY = { timeout: 180_000, interval: 500 };
@@ -42,7 +42,6 @@ const train = (client, seed) =>
     options: { epochs: 20 },
     seed,
   });
-const ROW = { rows: [{ age: 50, pressure: 120, sugar: 6, ward: 'north' }] };
 
 test('a run, its news and an alias reach every replica', async () => {
   await (await addTable(clients[0], 'patients', 0)).wait();
@@ -50,7 +49,7 @@ test('a run, its news and an alias reach every replica', async () => {
   await Promise.all(runs.map(({ id }) => clients[1].client.waitForRun(id)));
   for (const [i, version] of ['risk@1', 'risk@2'].entries()) {
     await clients[i].setAlias(version, 'live');
-    expect((await clients[1 - i].predict('risk@live', ROW)).version).toMatchObject({
+    expect((await clients[1 - i].predict('risk@live', ONE_PATIENT)).version).toMatchObject({
       reference: version,
     });
   }

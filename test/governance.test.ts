@@ -1,6 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
 import { Sandbox } from './support/platform.ts';
@@ -21,7 +18,8 @@ async function asReviewer(line) {
 
 async function rowsOf(dataset) {
   await json(`dataset export ${dataset} ${dataset}.out.csv`);
-  return readFileSync(join(sandbox.folder, `${dataset}.out.csv`), 'utf8')
+  return sandbox
+    .read(`${dataset}.out.csv`)
     .trim()
     .split('\n')
     .slice(1)

@@ -188,7 +188,7 @@ test('a file gets the same answers from the server, and from the bundle once tha
     status: 2,
     stderr: expect.stringContaining('Row 2: Column "age" has "old"'),
   });
-  expect(readFileSync(join(box.folder, 'out.csv'), 'utf8').trim().split('\n')).toHaveLength(3);
+  expect(box.read('out.csv').trim().split('\n')).toHaveLength(3);
   expect((await box.run('predict', 'risk.zip', 'bad.csv', '--out', './bad.csv')).stderr).toContain(
     'is being read',
   );

@@ -22,3 +22,6 @@ export function patients(rows: number, { seed = 1, shift = 0 } = {}): string {
   });
   return ['age,pressure,sugar,ward,state', ...lines, ''].join('\n');
 }
+
+/** A request for a prediction by a model of `patients`. */
+export const ONE_PATIENT = { rows: [{ age: 50, pressure: 120, sugar: 6, ward: 'north' }] };
