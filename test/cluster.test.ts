@@ -88,7 +88,7 @@ const KINDS = {
   'a worker is killed': [workers, 'SIGKILL'],
   'an API is killed': [() => below(cluster.apis, 'api/dist/main.js'), 'SIGKILL'],
   'PostgreSQL crashes': [() => [cluster.postgres], 'SIGKILL'],
-  'a job is killed': [() => below(cluster.workers, 'job.js'), 'SIGKILL'],
+  'a job is killed': [() => below(cluster.workers, 'credence job'), 'SIGKILL'],
   'MinIO is killed': [() => [cluster.minio], 'SIGKILL'],
   'a worker is stopped': [workers, 'SIGTERM'],
   'PostgreSQL restarts': [() => [cluster.postgres], 'SIGINT'],

@@ -49,8 +49,8 @@ const pidOf = (script) =>
     .find(({ command }) => command.includes(script) && !/^(setpriv|choom)/.test(command))?.pid;
 
 async function jobProcess() {
-  await expect.poll(() => pidOf('job.js'), { timeout: 60_000, interval: 20 }).toBeDefined();
-  return pidOf('job.js');
+  await expect.poll(() => pidOf('credence job'), { timeout: 60_000, interval: 20 }).toBeDefined();
+  return pidOf('credence job');
 }
 
 test('Ctrl-C on a command cancels its run and ends the job', async () => {

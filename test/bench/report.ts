@@ -32,7 +32,7 @@ export async function watched<T>(
 ): Promise<[result: T, seconds: number, megabytes: number]> {
   let megabytes = 0;
   using _watch = setInterval(
-    () => (megabytes = Math.max(megabytes, sandbox.megabytes('job.js'))),
+    () => (megabytes = Math.max(megabytes, sandbox.megabytes('credence job'))),
     250,
   );
   return [...(await timed(work)), megabytes];

@@ -8,6 +8,7 @@ import { executeRun, type Attempt, type Logger, type ObjectCache } from '@creden
 import type { Accelerator } from './accelerator.ts';
 import { startHeartbeat } from './heartbeat.ts';
 import { devicesFor } from './placement.ts';
+import type { Spare } from './spare.ts';
 
 /** In characters. */
 const LOG_TAIL = 16_000;
@@ -15,6 +16,7 @@ const LOG_TAIL = 16_000;
 export interface Workplace {
   scratch: string;
   cache: ObjectCache;
+  spare: Spare;
   accelerator: Accelerator | undefined;
   stopping: AbortSignal;
   log: Logger;
@@ -23,8 +25,9 @@ export interface Workplace {
 /** Gives a run a folder, a heartbeat, and a process for each of its jobs. */
 export async function execute(
   attempt: Attempt,
-  { scratch, cache, accelerator, stopping }: Workplace,
+  { scratch, cache, spare, accelerator, stopping }: Workplace,
 ): Promise<void> {
+  using _next = { [Symbol.dispose]: () => stopping.aborted || spare.prepare() };
   await using folder = await mkdtempDisposable(join(scratch, 'run-'));
   await using heartbeat = startHeartbeat(attempt);
   const signal = AbortSignal.any([stopping, heartbeat.superseded]);
@@ -43,6 +46,7 @@ export async function execute(
           return await performInChild(job, {
             folder: folder.path,
             device,
+            spare: spare.take(job, device),
             signal,
             onProgress(progress) {
               heartbeat.report(progress);

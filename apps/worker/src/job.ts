@@ -1,5 +1,5 @@
 // The entry point of a job's process. Its working folder holds the inputs and takes the outputs.
-import { once } from 'node:events';
+import { on } from 'node:events';
 
 import {
   job,
@@ -9,6 +9,7 @@ import {
   type JobResult,
   type Progress,
 } from '@credence/contracts';
+import type { Order } from '@credence/contracts/children';
 
 const report = (progress: Progress): void =>
   void process.send!({ type: 'progress', progress } satisfies JobMessage);
@@ -36,5 +37,17 @@ async function outcomeOf(work: unknown): Promise<JobMessage> {
   }
 }
 
-const [received] = await once(process, 'message');
-process.send!(await outcomeOf(received), () => process.exit());
+for await (const [order] of on(process, 'message') as AsyncIterable<[Order]>) {
+  process.title = order === 'prepare' ? 'credence spare' : 'credence job';
+  if (order === 'prepare') {
+    // Not the addon, which fixes its number of threads as it loads.
+    await Promise.all([
+      import('./learning.ts'),
+      import('./scoring.ts'),
+      import('@credence/methods/serving'),
+    ]);
+    continue;
+  }
+  process.chdir((process.env.TMPDIR = order.folder));
+  process.send!(await outcomeOf(order.job), () => process.exit());
+}

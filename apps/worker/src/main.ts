@@ -14,6 +14,7 @@ import {
 import { findAccelerator } from './accelerator.ts';
 import { handleRun } from './handle.ts';
 import { claimScratch } from './scratch.ts';
+import { Spare } from './spare.ts';
 
 await runService('worker', async (log) => {
   const stopping = stopSignal();
@@ -31,12 +32,14 @@ await runService('worker', async (log) => {
     scratch.path,
     1e9 * settings.CREDENCE_DATASET_CACHE_GB,
   );
+  using spare = new Spare(scratch.path);
   const stops = await Promise.all(
     LANES.map((lane) =>
       registry.queue.work(lane, hasGpu, (runId, ticket) =>
         handleRun(registry, runId, ticket, {
           scratch: scratch.path,
           cache,
+          spare,
           accelerator,
           stopping,
           log: log.child({ runId }),

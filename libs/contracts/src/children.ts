@@ -23,15 +23,16 @@ export function environmentFor(device: DeviceKind, env = process.env): NodeJS.Pr
   };
 }
 
+interface StartOptions {
+  smallWork?: boolean;
+  device?: DeviceKind | undefined;
+}
+
 /** Starts a process that reads users' files, and so gets none of the platform's credentials. */
 export function startChild(
   script: 'job' | 'inference',
   folder: string,
-  onOutput: (text: string) => void,
-  {
-    smallWork = false,
-    device = 'cpu',
-  }: { smallWork?: boolean; device?: DeviceKind | undefined } = {},
+  { smallWork = false, device = 'cpu' }: StartOptions = {},
 ): ChildProcess {
   const command = [
     process.execPath,
@@ -40,14 +41,15 @@ export function startChild(
   ];
   // The kernel kills it if this process dies, which it could not notice inside TensorFlow.
   // When memory runs out, the kernel also picks it before the worker or the database.
-  const child = spawn('setpriv', ['--pdeathsig=KILL', 'choom', '-n', '1000', '--', ...command], {
+  return spawn('setpriv', ['--pdeathsig=KILL', 'choom', '-n', '1000', '--', ...command], {
     cwd: folder,
     env: { ...environmentFor(device), ...(smallWork && SMALL_WORK_ENV), TMPDIR: folder },
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
   });
-  for (const stream of [child.stdout, child.stderr])
-    stream!.setEncoding('utf8').on('data', onOutput);
-  return child;
+}
+
+export function onOutputOf({ stdout, stderr }: ChildProcess, take: (text: string) => void): void {
+  for (const stream of [stdout, stderr]) stream!.setEncoding('utf8').on('data', take);
 }
 
 export const endOf = ({ signalCode, exitCode }: ChildProcess): string =>
@@ -55,9 +57,14 @@ export const endOf = ({ signalCode, exitCode }: ChildProcess): string =>
     ? 'was killed, which usually means that memory ran out'
     : `ended with ${signalCode ?? `status ${exitCode}`}`;
 
+/** What a job's process is sent. One that is told to `prepare` loads what most jobs need while it waits. */
+export type Order = { job: Job; folder: string } | 'prepare';
+
 interface ChildOptions {
   folder: string;
   device?: DeviceKind;
+  /** A process that was started for this device, and has had no job. */
+  spare?: ChildProcess | undefined;
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
   onOutput: (text: string) => void;
@@ -66,10 +73,10 @@ interface ChildOptions {
 /** Does a job in a process of its own, so that a crash or a leak ends with it, and cancelling is a kill. */
 export async function performInChild<J extends Job>(
   job: J,
-  { folder, device, signal, onProgress, onOutput }: ChildOptions,
+  { folder, device, spare, signal, onProgress, onOutput }: ChildOptions,
 ): Promise<Extract<JobResult, Pick<J, 'kind'>>> {
-  signal.throwIfAborted();
-  const child = startChild('job', folder, onOutput, { device });
+  const child = spare ?? startChild('job', folder, { device });
+  onOutputOf(child, onOutput);
   using _kill = addAbortListener(signal, () => child.kill('SIGKILL'));
 
   let outcome: Exclude<JobMessage, { type: 'progress' }> | undefined;
@@ -78,7 +85,7 @@ export async function performInChild<J extends Job>(
     if (message.type === 'progress') onProgress(message.progress);
     else outcome = message;
   });
-  child.send(job);
+  child.send({ job, folder } satisfies Order);
   await once(child, 'close');
 
   signal.throwIfAborted();

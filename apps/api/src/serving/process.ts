@@ -10,7 +10,7 @@ import {
   type Questions,
   type Reply,
 } from '@credence/contracts';
-import { endOf, startChild } from '@credence/contracts/children';
+import { endOf, onOutputOf, startChild } from '@credence/contracts/children';
 import type { Registry } from '@credence/registry';
 
 /** A process that takes longer over one batch is taken to be stuck. */
@@ -57,9 +57,7 @@ export class InferenceProcess implements Disposable {
 
   #start(): Running {
     const folder = mkdtempSync(join(tmpdir(), 'credence-inference-'));
-    const child = startChild('inference', folder, (text) => console.error(text.trim()), {
-      smallWork: this.#smallWork,
-    })
+    const child = startChild('inference', folder, { smallWork: this.#smallWork })
       .on('message', (reply) => this.#waiting!.resolve(reply as Reply))
       .on('error', this.#registry.report)
       .on('close', () => {
@@ -67,6 +65,7 @@ export class InferenceProcess implements Disposable {
         this.#waiting?.reject(lost(child));
         rmSync(folder, { recursive: true, force: true });
       });
+    onOutputOf(child, (text) => console.error(text.trim()));
     return { child, folder };
   }
 
