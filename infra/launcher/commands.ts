@@ -42,7 +42,7 @@ const commands: Record<string, (args: string[]) => Promise<number>> = {
     const runs = (name: string): boolean => args.length === 1 || args.includes(name);
     if (runs('dashboard')) await ensureBrowser();
     const env = { ...process.env, PEER_PYTHON: join(peers, 'bin/python') };
-    if (runs('online'))
+    if (['online', 'registry', 'footprint'].some(runs))
       Object.assign(env, {
         MLFLOW_ENV: await ensureEnvironment('mlflow', 'test/bench/mlflow.yml'),
       });

@@ -38,21 +38,19 @@ async function shownAt(page: Page, text: string): Promise<string> {
 
 export async function benchDashboard(folder: string): Promise<void> {
   await using sandbox = new Sandbox();
-  await sandbox.start();
+  const { link } = await sandbox.start();
   await sandbox.json('dataset', 'add', 'data', findIn(folder, DIABETES)[0]!, '--label', 'diabetes');
   const training = ['data', '--model', 'm', '--set', 'epochs=1'];
   await sandbox.json('train', ...training, '--seeds', String(VERSIONS));
-  await sandbox.json('evaluate', 'm@1', 'data', '--split', 'all');
-  await sandbox.stop();
-  const { link } = await sandbox.start('--workers', '0');
 
   await using browser = await launch();
   const problems: string[] = [];
-  const page = await visit(browser, link, problems);
-  await shownAt(page, 'Tick versions');
+  let page = await visit(browser, link, problems);
   const all = Array.from({ length: VERSIONS }, (_, i) => `v=m@${i + 1}`).join('&');
   heading(`${VERSIONS} versions`, 'Metrics with intervals', 'Threshold and curves', 'Verdicts');
-  for (const title of ['First time', 'Again']) {
+  async function compare(title: string): Promise<void> {
+    await page.goto('/');
+    await shownAt(page, 'Tick versions');
     await page.goto(`/compare/?${all}`, { waitUntil: 'commit' });
     row(
       title,
@@ -61,6 +59,14 @@ export async function benchDashboard(folder: string): Promise<void> {
       )),
     );
   }
+
+  await compare('The first time');
+  await compare('Again');
+  await sandbox.json('evaluate', 'm@1', 'data', '--split', 'all');
+  await page.close();
+  await sandbox.stop();
+  page = await visit(browser, (await sandbox.start('--workers', '0')).link, problems);
+  await compare('Just after a restart');
 
   heading('Frames', 'Loaded in', 'Median', '95th percentile', 'Longest');
   await page.goto('/version/?v=m@1&dataset=data@1&split=all', { waitUntil: 'commit' });

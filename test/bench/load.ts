@@ -2,23 +2,23 @@ import { Agent, request } from 'node:http';
 
 import { median } from './report.ts';
 
-export type Post = (body: string) => Promise<string>;
+/** With no body, it is a GET. */
+export type Post = (body?: string) => Promise<string>;
 
 /** Node's plain client, on connections that stay open: fetch would take as much of the two cores as the server. */
 export function poster(url: string, headers: Record<string, string> = {}): Post {
-  const { hostname, port, pathname: path } = new URL(url);
+  const { hostname, port, pathname, search } = new URL(url);
   const agent = new Agent({ keepAlive: true });
   const options = {
     hostname,
     port,
-    path,
+    path: pathname + search,
     agent,
-    method: 'POST',
     headers: { ...headers, 'content-type': 'application/json' },
   };
   return (body) =>
     new Promise((resolve, reject) => {
-      request(options, (response) => {
+      request({ ...options, method: body ? 'POST' : 'GET' }, (response) => {
         let text = '';
         response
           .setEncoding('utf8')

@@ -6,11 +6,13 @@ import { benchComparison, benchIntervals } from './comparison.ts';
 import { benchCost } from './cost.ts';
 import { benchCupid, benchFundus, benchRegression } from './cupid.ts';
 import { benchDashboard } from './dashboard.ts';
+import { benchCommands, benchFootprint } from './footprint.ts';
 import { benchImports } from './imports.ts';
 import { benchImages, benchTables } from './ingestion.ts';
 import { benchOnline, benchSoak } from './online.ts';
 import { benchPostHoc } from './post-hoc.ts';
 import { benchImageQuality, benchTableQuality } from './quality.ts';
+import { benchLists, benchRegistry } from './registry.ts';
 import { benchScoring } from './scoring.ts';
 import { benchImageTraining, benchTraining } from './training.ts';
 import { benchUpscaling } from './upscaling.ts';
@@ -32,6 +34,10 @@ const CASES = {
   online: benchOnline,
   soak: benchSoak,
   scoring: benchScoring,
+  registry: benchRegistry,
+  lists: benchLists,
+  footprint: benchFootprint,
+  commands: benchCommands,
   dashboard: benchDashboard,
   tables: benchTables,
   images: benchImages,

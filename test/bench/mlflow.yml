@@ -6,3 +6,4 @@ dependencies:
   - mlflow
   - pytorch-cpu
   - safetensors
+  - psycopg2

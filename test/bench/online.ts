@@ -1,14 +1,12 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 
 import { openDatabase } from '@credence/data';
-import getPort from 'get-port';
 
 import { Sandbox } from '../support/platform.ts';
 import { load, poster, type Load, type Post } from './load.ts';
-import { DIABETES, findIn, heading, PEER_ENV, ratio, row } from './report.ts';
+import { MLFLOW_ENV, startMlflow } from './mlflow.ts';
+import { DIABETES, findIn, heading, ratio, row } from './report.ts';
 
 const QUERY = `query ($rows: [JSONObject!]) { predict(version: "risk@live", rows: $rows) {
   version { reference } answers { prediction probabilities scores verdict conformalSet }
@@ -53,7 +51,7 @@ async function measure(
       JSON.stringify(bodyOf(all.slice(i * rows, (i + 1) * rows))),
     );
     const send = async (i: number): Promise<void> => {
-      const text = await post(bodies[i]!);
+      const text = await post(bodies[i]);
       if (!text.includes('"verdict"')) throw new Error(text);
     };
     await load(clients, count, send);
@@ -75,14 +73,11 @@ export async function benchOnline(folder: string): Promise<void> {
   await sandbox.json('model', 'download', 'risk', bundle!);
   await sandbox.stop();
 
-  const bin = join(process.env.MLFLOW_ENV!, 'bin');
-  const env = { ...PEER_ENV, PATH: `${bin}:${process.env.PATH}`, MLFLOW_DISABLE_TELEMETRY: 'true' };
-  const inSandbox = { env, cwd: sandbox.folder, stdio: 'ignore' } as const;
-  execFileSync(
-    'python',
-    [join(import.meta.dirname, 'mlflow_model.py'), bundle!, csv, model!],
-    inSandbox,
-  );
+  execFileSync('python', [join(import.meta.dirname, 'mlflow_model.py'), bundle!, csv, model!], {
+    env: MLFLOW_ENV,
+    cwd: sandbox.folder,
+    stdio: 'ignore',
+  });
   heading(
     'Request',
     'Median',
@@ -94,20 +89,11 @@ export async function benchOnline(folder: string): Promise<void> {
     'Latency',
     'Throughput',
   );
-  const port = await getPort();
-  const args = ['models', 'serve', '-m', model!, '--env-manager', 'local', '-p', `${port}`];
-  const server = spawn('mlflow', args, { ...inSandbox, detached: true });
-  await using _stop = {
-    async [Symbol.asyncDispose]() {
-      process.kill(-server.pid!);
-      await once(server, 'exit');
-    },
-  };
-  const invoke = poster(`http://127.0.0.1:${port}/invocations`);
+  const args = ['models', 'serve', '-m', model!, '--env-manager', 'local'];
+  await using server = await startMlflow(sandbox.folder, ...args);
+  const invoke = poster(`${server.url}/invocations`);
   const askPeer = (rows: object[]): object => ({ dataframe_records: rows });
-  let first;
-  while (!(first = await invoke(JSON.stringify(askPeer([all[0]!]))).catch(() => '')))
-    await setTimeout(500);
+  const first = await invoke(JSON.stringify(askPeer([all[0]!])));
   if (Math.abs(JSON.parse(first).predictions[0].score_novelty - answer.scores.novelty) > 1e-3)
     throw new Error(`The two sides disagree: ${first}`);
 

@@ -58,7 +58,7 @@ export async function rowsOf(table) {
 /** The stored values, in the file's order. */
 export async function valuesOf(table) {
   using db = await openDatabase();
-  return await db.query('FROM read_parquet(?)', [table.values]);
+  return await db.query<any>('FROM read_parquet(?)', [table.values]);
 }
 
 export const zip = (files: Record<string, string | Uint8Array>) =>

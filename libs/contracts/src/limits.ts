@@ -45,6 +45,8 @@ export const LIMITS = {
   /** As many as a page or a terminal shows at once. */
   usualPeriods: 60,
   queryTokens: 5000,
+  /** With its fragments written out, as it is compiled. */
+  queryFields: 5000,
   queryDepth: 15,
   /** About how many values a query may ask for. */
   queryCost: 1_000_000,

@@ -26,7 +26,9 @@ export function varianceOf(values: Float64Array): number {
   // Tested exactly: rounding would give a constant a tiny variance.
   if (values.every((value) => value === values[0])) return 0;
   const centre = sum(values) / values.length;
-  return sum(values.map((value) => (value - centre) ** 2)) / values.length;
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) squares += (values[i]! - centre) ** 2;
+  return squares / values.length;
 }
 
 /** Interpolates linearly between sorted values. */

@@ -120,3 +120,4 @@ export { runService, type Logger } from './operations/log.ts';
 export { HEALTH_PATHS, operationsHandler, serveOperations } from './operations/serve.ts';
 export { LANES } from './runs/queue.ts';
 export { ObjectCache } from './storage/cache.ts';
+export { historiesOfRuns, metricsOfEvaluations } from './storage/long-lists.ts';

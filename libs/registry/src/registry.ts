@@ -42,7 +42,7 @@ export async function openRegistry(
   const inbox = await openInbox(objects, settings);
   const queue = await Queue.start(url, report);
   const db = connectDatabase(url);
-  const analysts = new Analysts(objects);
+  const analysts = new Analysts(db, objects, report);
   const whileUnchanged = new WhileUnchanged(url, report);
   const traffic = new Traffic(() => registry);
   const registry: Registry = {

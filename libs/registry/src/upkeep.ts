@@ -1,3 +1,4 @@
+import { prepareComparisons } from './analysis/prepare.ts';
 import { sweepUploads } from './datasets/uploads.ts';
 import { decideSearches } from './groups/decide.ts';
 import type { Registry } from './registry.ts';
@@ -11,9 +12,10 @@ const INTERVAL_MS = 3000;
 /** For what asks the object store, which may charge for each request. */
 const LONG_INTERVAL_MS = 60_000;
 
-/** Clears up after workers that died and what is spent or deleted, moves searches on, and sends webhooks. Any number of processes may run it. */
+/** Clears up after workers that died and what is spent or deleted, moves searches on, prepares comparisons, and sends webhooks. Any number of processes may run it. */
 export async function startUpkeep(registry: Registry): Promise<Disposable> {
   await registry.queue.onDelivery((id) => deliver(registry, id));
+  await registry.queue.onEvaluation((id) => prepareComparisons(registry, id));
   const timers = new DisposableStack();
   const every = (ms: number, chore: (registry: Registry) => Promise<unknown>): void => {
     // While the database is away, rounds must not pile up.

@@ -5,29 +5,43 @@ import { Arg, Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { Analysis } from '../analysis/analysis.ts';
 import { DatasetVersion } from '../datasets/types.ts';
 import { loadIf, type Context } from '../graphql/context.ts';
+import type { ListedEvaluation } from '../graphql/loaders.ts';
 import { ModelVersion } from '../models/types.ts';
 import { Example } from './examples.ts';
-import { Evaluation, Metric } from './types.ts';
+import { Curves, Depth, Evaluation, Metric } from './types.ts';
 
 @Resolver(() => Evaluation)
 export class EvaluationResolver {
   @FieldResolver(() => [Metric], { description: 'Each with its 95% interval.' })
-  async metrics(
-    @Root() evaluation: Row.Evaluation,
+  metrics(
+    @Root() evaluation: ListedEvaluation,
     @Ctx() { loaders }: Context,
     @Arg('names', () => [String], { nullable: true, description: 'Only these metrics.' }) names?:
       | string[]
       | null,
   ): Promise<Metric[]> {
-    const metrics = await loaders.metricsOfEvaluation.load(evaluation.id);
-    return names ? metrics.filter(({ name }) => names.includes(name)) : metrics;
+    return loaders.metricsOfEvaluation(names).load(evaluation.id);
+  }
+
+  @FieldResolver(() => Curves, {
+    description: 'Risk against coverage, and histograms of the scores.',
+  })
+  async curves(@Root() { id }: ListedEvaluation, @Ctx() { loaders }: Context): Promise<unknown> {
+    return (await loaders.evaluation.load(id)).curves;
+  }
+
+  @FieldResolver(() => [Depth], {
+    description: 'From the shallowest. Empty unless its run was a sweep.',
+  })
+  async depths(@Root() { id }: ListedEvaluation, @Ctx() { loaders }: Context): Promise<unknown> {
+    return (await loaders.evaluation.load(id)).depths;
   }
 
   @FieldResolver(() => [Example], {
     description: 'A typical row, the two most doubtful, and some OOD rows.',
   })
   async examples(
-    @Root() evaluation: Row.Evaluation,
+    @Root() evaluation: ListedEvaluation,
     @Ctx() { loaders }: Context,
   ): Promise<Example[]> {
     return (await loaders.examplesOfEvaluation.load(evaluation.id)).map(({ content }) =>
@@ -38,7 +52,7 @@ export class EvaluationResolver {
   @FieldResolver(() => String, {
     description: 'The path from which to GET the per-sample predictions.',
   })
-  predictionsPath(@Root() { id }: Row.Evaluation): string {
+  predictionsPath(@Root() { id }: ListedEvaluation): string {
     return `/evaluations/${id}/${OUTPUT_FILES.predictions}`;
   }
 
@@ -46,13 +60,13 @@ export class EvaluationResolver {
     nullable: true,
     description: 'For super-resolution: the path from which to GET the per-pixel maps.',
   })
-  mapsPath(@Root() { id, mapsSha256 }: Row.Evaluation): string | null {
+  mapsPath(@Root() { id, mapsSha256 }: ListedEvaluation): string | null {
     return mapsSha256 && `/evaluations/${id}/${OUTPUT_FILES.maps}`;
   }
 
   @FieldResolver(() => ModelVersion, { description: 'The one that was measured.' })
   version(
-    @Root() evaluation: Row.Evaluation,
+    @Root() evaluation: ListedEvaluation,
     @Ctx() { loaders }: Context,
   ): Promise<Row.ModelVersion> {
     return loaders.modelVersion.load(evaluation.modelVersionId);
@@ -60,11 +74,14 @@ export class EvaluationResolver {
 
   @FieldResolver(() => Analysis, { description: 'Curves, breakdowns, mistakes and abstention.' })
   async analysis(
-    @Root() evaluation: Row.Evaluation,
+    @Root() evaluation: ListedEvaluation,
     @Ctx() { loaders }: Context,
   ): Promise<Evidence> {
     const version = await loaders.modelVersion.load(evaluation.modelVersionId);
-    return { manifest: manifest.parse(version.manifest), evaluations: [evaluation] };
+    return {
+      manifest: manifest.parse(version.manifest),
+      evaluations: [await loaders.evaluation.load(evaluation.id)],
+    };
   }
 
   @FieldResolver(() => DatasetVersion, {
@@ -72,7 +89,7 @@ export class EvaluationResolver {
     description: 'Null for self-reported rows that are in none.',
   })
   dataset(
-    @Root() evaluation: Row.Evaluation,
+    @Root() evaluation: ListedEvaluation,
     @Ctx() { loaders }: Context,
   ): Promise<Row.DatasetVersion> | null {
     return loadIf(loaders.datasetVersion, evaluation.datasetVersionId);
@@ -82,7 +99,7 @@ export class EvaluationResolver {
     description: 'The datasets that it was to find unfamiliar.',
   })
   async oodSets(
-    @Root() evaluation: Row.Evaluation,
+    @Root() evaluation: ListedEvaluation,
     @Ctx() { loaders }: Context,
   ): Promise<Row.DatasetVersion[]> {
     return (await loaders.oodSetsOfRun.load(evaluation.runId)).oodSets;

@@ -10,7 +10,7 @@ registerEnumType(EvaluatedSplit, {
   description: "Which of a dataset's rows are measured.",
 });
 
-@ObjectType({ description: 'A value with its 95% interval.' })
+@ObjectType({ description: 'A value with its 95% interval.', simpleResolvers: true })
 export class Estimate {
   @MayHave(() => Float, 'Null if it is undefined on these rows.') value!: number | null;
   @MayHave(() => Float, "The interval's lower end.") low!: number | null;
@@ -18,7 +18,7 @@ export class Estimate {
   @MayHave(() => String, 'Why the value or the interval is null.') reason!: string | null;
 }
 
-@ObjectType({ description: 'A metric, with its 95% interval.' })
+@ObjectType({ description: 'A metric, with its 95% interval.', simpleResolvers: true })
 export class Metric extends Estimate {
   @Has(() => String, 'Such as `accuracy`.') name!: string;
   @MayHave(() => String, 'The score or explanation that it judges.') score!: string | null;
@@ -98,9 +98,6 @@ export class Evaluation extends Stored {
     description: 'Null with too few calibration rows for the rate.',
   })
   thresholds!: Thresholds | null;
-  @Has(() => Curves, 'Risk against coverage, and histograms of the scores.') curves!: Curves;
-  @Field(() => [Depth], { description: 'From the shallowest. Empty unless its run was a sweep.' })
-  depths!: Depth[];
   @Field(() => [String], { description: 'Reasons to doubt the figures or the version.' })
   warnings!: string[];
 }

@@ -1,4 +1,5 @@
 import { Attempt } from '@credence/registry';
+import * as fc from 'fast-check';
 import { getIntrospectionQuery } from 'graphql';
 import { expect, test, vi } from 'vitest';
 
@@ -123,6 +124,38 @@ test('a subscription follows a run to its end', async () => {
   await expect(finished).resolves.toBeUndefined();
 });
 
+test('text in a query stays text in the code that it is compiled to', async () => {
+  await addVersion('texts');
+  const piece = fc.constantFrom(
+    '"',
+    "'",
+    '`',
+    '\\',
+    '${1}',
+    '\n',
+    '\u2028',
+    '*/',
+    '%s',
+    '$&',
+    ');',
+    'a',
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.string({ unit: piece }), async (tail) => {
+      const text = `x${tail}x`;
+      const literal = JSON.stringify(text);
+      const change = (value) =>
+        `modelUpdate(input: { model: "texts", description: ${value} }) { model { constructor: description } }`;
+      for (const query of [
+        `mutation { ${change(literal)} }`,
+        `mutation ($t: String = ${literal}) { ${change('$t')} }`,
+      ])
+        expect((await ask(query)).modelUpdate.model.constructor).toBe(text);
+    }),
+    { numRuns: 40 },
+  );
+});
+
 test('a size past 32 bits is reported exactly', async () => {
   await registry.db.datasetVersion.updateMany({ data: { bytes: 2n ** 31n + 1n } });
   expect(await ask('{ datasetVersion(reference: "patients") { bytes } }')).toEqual({
@@ -136,8 +169,13 @@ const doubling = Array.from(
   { length: 60 },
   (_, i) => `fragment f${i} on Query { ...f${i + 1} ...f${i + 1} }`,
 ).join(' ');
+const branching = Array.from(
+  { length: 13 },
+  (_, i) => `fragment t${i} on __Type { a: ofType { ...t${i + 1} } b: ofType { ...t${i + 1} } }`,
+).join(' ');
 
 test.each([
+  [`{ __type(name: "Run") { ...t0 } } ${branching} fragment t13 on __Type { name }`, 'written out'],
   [nested(14), 'is 16 fields deep'],
   ['{ models(first: 1000) { nodes { versions(first: 1000) { nodes { id } } } } }', 'could cost'],
   [

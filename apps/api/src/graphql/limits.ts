@@ -1,4 +1,4 @@
-import { LIMITS } from '@credence/contracts';
+import { LIMITS, pastLimit } from '@credence/contracts';
 import {
   getArgumentValues,
   getNamedType,
@@ -75,6 +75,16 @@ export function excessOf({
     return total;
   }
 
+  const counted = new Map<SelectionSetNode, number>();
+  const fieldsIn = (set: SelectionSetNode): number =>
+    counted.getOrInsertComputed(set, () =>
+      set.selections.reduce((sum, node) => {
+        const inner =
+          node.kind === Kind.FRAGMENT_SPREAD ? fragments.get(node.name.value) : node.selectionSet;
+        return sum + Number(node.kind === Kind.FIELD) + (inner ? fieldsIn(inner) : 0);
+      }, 0),
+    );
+
   function sizeOfField(node: FieldNode, parent: GraphQLObjectType): Size {
     const field = parent.getFields()[node.name.value];
     // Introspection, whose nesting graphql limits itself.
@@ -103,8 +113,12 @@ export function excessOf({
     new GraphQLError(message, { extensions: { http: { status: 400 } } });
   if (depth > LIMITS.queryDepth)
     return refusal(`The query is ${depth} fields deep, past the limit of ${LIMITS.queryDepth}.`);
-  if (cost <= LIMITS.queryCost) return undefined;
+  if (cost > LIMITS.queryCost)
+    return refusal(
+      `The query could cost ${cost.toLocaleString('en-US')}, past the limit of ${LIMITS.queryCost.toLocaleString('en-US')}. Ask for smaller pages with "first", or for fewer fields.`,
+    );
+  if (fieldsIn(operation.selectionSet) <= LIMITS.queryFields) return undefined;
   return refusal(
-    `The query could cost ${cost.toLocaleString('en-US')}, past the limit of ${LIMITS.queryCost.toLocaleString('en-US')}. Ask for smaller pages with "first", or for fewer fields.`,
+    pastLimit('With its fragments written out, the query', LIMITS.queryFields, 'fields').message,
   );
 }

@@ -1,7 +1,18 @@
-import { liveWorkers, type Registry, type Row } from '@credence/registry';
+import type { EpochReport, Metric } from '@credence/contracts';
+import {
+  historiesOfRuns,
+  liveWorkers,
+  metricsOfEvaluations,
+  type Registry,
+  type Row,
+} from '@credence/registry';
 import DataLoader from 'dataloader';
 
 // Loaders follow relations from rows that the caller has been given. No relation leaves its project.
+
+/** Most of an evaluation's bytes, which a list seldom shows. */
+const omit = { curves: true, depths: true, ladder: true } as const;
+export type ListedEvaluation = Omit<Row.Evaluation, keyof typeof omit>;
 
 export interface Loaders {
   user: DataLoader<string, Row.User>;
@@ -15,19 +26,21 @@ export interface Loaders {
   promotionsOfVersion: DataLoader<string, Row.Promotion[]>;
   commentsOfVersion: DataLoader<string, Row.Comment[]>;
   reviewsOfPromotion: DataLoader<string, Row.Review[]>;
-  evaluationsOfVersion: DataLoader<string, Row.Evaluation[]>;
-  evaluationsOfRun: DataLoader<string, Row.Evaluation[]>;
-  metricsOfEvaluation: DataLoader<string, Row.Metric[]>;
+  evaluation: DataLoader<string, Row.Evaluation>;
+  evaluationsOfVersion: DataLoader<string, ListedEvaluation[]>;
+  evaluationsOfRun: DataLoader<string, ListedEvaluation[]>;
+  metricsOfEvaluation(names?: string[] | null): DataLoader<string, Metric[]>;
   examplesOfEvaluation: DataLoader<string, Row.Example[]>;
   scoringsOfRun: DataLoader<string, Row.Scoring[]>;
   runsOfGroup: DataLoader<string, Row.Run[]>;
-  historyOfRun: DataLoader<string, Row.Epoch[]>;
+  historyOfRun: DataLoader<string, EpochReport[]>;
   oodSetsOfRun: DataLoader<string, { oodSets: Row.DatasetVersion[] }>;
   workers: DataLoader<string, Row.Worker[]>;
 }
 
 export function createLoaders(registry: Registry): Loaders {
   const { db } = registry;
+  const byNames = new Map<string, DataLoader<string, Metric[]>>();
   return {
     workers: new DataLoader(
       async (keys) => Array<Row.Worker[]>(keys.length).fill(await liveWorkers(registry)),
@@ -39,6 +52,7 @@ export function createLoaders(registry: Registry): Loaders {
     model: one((id) => db.model.findMany({ where: { id } })),
     modelVersion: one((id) => db.modelVersion.findMany({ where: { id } })),
     run: one((id) => db.run.findMany({ where: { id } })),
+    evaluation: one((id) => db.evaluation.findMany({ where: { id } })),
     promotion: one((id) => db.promotion.findMany({ where: { id } })),
     aliasesOfModel: many('modelId', (modelId) =>
       db.alias.findMany({ where: { modelId }, orderBy: { name: 'asc' } }),
@@ -53,22 +67,22 @@ export function createLoaders(registry: Registry): Loaders {
       db.review.findMany({ where: { promotionId }, orderBy: { id: 'asc' } }),
     ),
     evaluationsOfVersion: many('modelVersionId', (modelVersionId) =>
-      db.evaluation.findMany({ where: { modelVersionId }, orderBy: { createdAt: 'asc' } }),
+      db.evaluation.findMany({ where: { modelVersionId }, omit, orderBy: { createdAt: 'asc' } }),
     ),
-    evaluationsOfRun: many('runId', (runId) => db.evaluation.findMany({ where: { runId } })),
+    evaluationsOfRun: many('runId', (runId) => db.evaluation.findMany({ where: { runId }, omit })),
     scoringsOfRun: many('runId', (runId) => db.scoring.findMany({ where: { runId } })),
-    metricsOfEvaluation: many('evaluationId', (evaluationId) =>
-      db.metric.findMany({ where: { evaluationId }, orderBy: { position: 'asc' } }),
-    ),
+    metricsOfEvaluation: (names) =>
+      byNames.getOrInsertComputed(
+        JSON.stringify(names),
+        () => new DataLoader((ids) => metricsOfEvaluations(db, ids, names), { cache: false }),
+      ),
     examplesOfEvaluation: many('evaluationId', (evaluationId) =>
       db.example.findMany({ where: { evaluationId }, orderBy: { position: 'asc' } }),
     ),
     runsOfGroup: many('groupId', (groupId) =>
       db.run.findMany({ where: { groupId }, orderBy: { id: 'asc' } }),
     ),
-    historyOfRun: many('runId', (runId) =>
-      db.epoch.findMany({ where: { runId }, orderBy: { epoch: 'asc' } }),
-    ),
+    historyOfRun: new DataLoader((ids) => historiesOfRuns(db, ids), { cache: false }),
     oodSetsOfRun: one((id) =>
       db.run.findMany({ where: { id }, select: { id: true, oodSets: true } }),
     ),

@@ -14,6 +14,7 @@ import type { RequestParams } from 'graphql-sse';
 import { createHandler } from 'graphql-sse/lib/use/express';
 
 import { callerOf } from '../http/authenticate.ts';
+import { compiling } from './compiled.ts';
 import { createContext, type Context, type Services } from './context.ts';
 import { formatError } from './errors.ts';
 import { excessOf } from './limits.ts';
@@ -38,7 +39,7 @@ function faultOf({ query, operationName, variables }: RequestParams): GraphQLErr
 /** Queries and mutations at `/`, and subscriptions as server-sent events at `/stream`. */
 export async function graphqlRoutes({ report }: Registry, services: Services): Promise<Router> {
   const apollo = new ApolloServer<Context>({
-    schema,
+    gateway: compiling(schema),
     introspection: true,
     parseOptions: PARSING,
     stopOnTerminationSignals: false,

@@ -42,6 +42,11 @@ export async function createServer(registry: Registry, settings: ApiSettings): P
   app.use(signInRoutes(registry, auth));
   app.use(FILE_PATHS, signedIn);
   app.use(fileRoutes());
+  // These are named by their content.
+  app.use(
+    '/_next/static',
+    express.static(`${DASHBOARD}/_next/static`, { immutable: true, maxAge: '1y' }),
+  );
   app.use(express.static(DASHBOARD));
   app.use(sendErrors(registry));
 

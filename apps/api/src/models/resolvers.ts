@@ -18,6 +18,7 @@ import { ArchivedArg, MODEL_REFERENCE, NameFilter, ProjectArg } from '../graphql
 import { connectionOf, NamedPage, VersionPage } from '../graphql/connections.ts';
 import { loadIf, type Context } from '../graphql/context.ts';
 import { MayTake, Takes } from '../graphql/fields.ts';
+import type { ListedEvaluation } from '../graphql/loaders.ts';
 import { Run } from '../runs/types.ts';
 import { RankBy, RankByArg } from '../search/inputs.ts';
 import { Manifest, Model, ModelVersion, ModelVersionFilter } from './types.ts';
@@ -141,7 +142,7 @@ export class ModelVersionResolver {
   evaluations(
     @Root() version: Row.ModelVersion,
     @Ctx() { loaders }: Context,
-  ): Promise<Row.Evaluation[]> {
+  ): Promise<ListedEvaluation[]> {
     return loaders.evaluationsOfVersion.load(version.id);
   }
 }

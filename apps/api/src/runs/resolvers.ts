@@ -27,6 +27,7 @@ import { ProjectArg } from '../graphql/common.ts';
 import { connectionOf, pageArgsOf } from '../graphql/connections.ts';
 import { loadIf, type Context } from '../graphql/context.ts';
 import { MayTake, Takes } from '../graphql/fields.ts';
+import type { ListedEvaluation } from '../graphql/loaders.ts';
 import { UserError } from '../graphql/payloads.ts';
 import { ModelVersion } from '../models/types.ts';
 import { RankBy, RankByArg } from '../search/inputs.ts';
@@ -120,7 +121,7 @@ export class RunResolver {
   async evaluation(
     @Root() run: Row.Run,
     @Ctx() { loaders }: Context,
-  ): Promise<Row.Evaluation | undefined> {
+  ): Promise<ListedEvaluation | undefined> {
     return (await loaders.evaluationsOfRun.load(run.id))[0];
   }
 }

@@ -54,7 +54,7 @@ export class Run extends Authored {
   @MayHave(() => GraphQLISODateTime, 'Null until it ends.') finishedAt!: Date | null;
 }
 
-@ObjectType({ description: 'One pass over the training rows.' })
+@ObjectType({ description: 'One pass over the training rows.', simpleResolvers: true })
 export class Epoch {
   @Has(() => Int, 'Counted from 1.') epoch!: number;
   @Has(() => Float, 'On the training rows.') loss!: number;

@@ -4,7 +4,7 @@ import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { Metric } from '../evaluations/types.ts';
 import type { Context } from '../graphql/context.ts';
 import { Takes } from '../graphql/fields.ts';
-import type { Loaders } from '../graphql/loaders.ts';
+import type { ListedEvaluation, Loaders } from '../graphql/loaders.ts';
 import { ModelVersion } from '../models/types.ts';
 import { Run } from '../runs/types.ts';
 import { MetricChoice } from './inputs.ts';
@@ -12,8 +12,16 @@ import { MetricChoice } from './inputs.ts';
 const Choices = (): ReturnType<typeof Takes> =>
   Takes('of', () => [MetricChoice], 'One that was not measured is left out.');
 
-const metricsOf = async (loaders: Loaders, evaluations: Row.Evaluation[]): Promise<Row.Metric[]> =>
-  (await Promise.all(evaluations.map(({ id }) => loaders.metricsOfEvaluation.load(id)))).flat();
+async function chosen(
+  loaders: Loaders,
+  version: Row.ModelVersion,
+  evaluations: ListedEvaluation[],
+  of: MetricChoice[],
+): Promise<Metric[]> {
+  const loader = loaders.metricsOfEvaluation(of.map(({ name }) => name));
+  const lists = await Promise.all(evaluations.map(({ id }) => loader.load(id)));
+  return chosenMetrics(version, lists.flat(), of);
+}
 
 @Resolver(() => ModelVersion)
 export class VersionMetricsResolver {
@@ -26,12 +34,10 @@ export class VersionMetricsResolver {
     @Choices() of: MetricChoice[],
   ): Promise<Metric[]> {
     const all = of.length > 0 ? await loaders.evaluationsOfVersion.load(version.id) : [];
-    return chosenMetrics(
+    return chosen(
+      loaders,
       version,
-      await metricsOf(
-        loaders,
-        all.filter((each) => isOnOwnRows(version, each)),
-      ),
+      all.filter((each) => isOnOwnRows(version, each)),
       of,
     );
   }
@@ -49,10 +55,6 @@ export class RunMetricsResolver {
   ): Promise<Metric[]> {
     if (run.modelVersionId === null || of.length === 0) return [];
     const version = await loaders.modelVersion.load(run.modelVersionId);
-    return chosenMetrics(
-      version,
-      await metricsOf(loaders, await loaders.evaluationsOfRun.load(run.id)),
-      of,
-    );
+    return chosen(loaders, version, await loaders.evaluationsOfRun.load(run.id), of);
   }
 }

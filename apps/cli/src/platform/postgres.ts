@@ -50,6 +50,9 @@ export async function preparePostgres(
       '',
       '-c',
       'jit=off',
+      // The default is for spinning disks.
+      '-c',
+      'random_page_cost=1.1',
     ],
     env: cleanEnvironment(),
     privileges: PRIVILEGES,

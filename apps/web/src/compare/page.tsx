@@ -5,11 +5,12 @@ import {
   DifferencesDocument,
   OverviewDocument,
   rowNoun,
+  type DifferencesQuery,
 } from '@credence/client';
 import type { ReactNode } from 'react';
 
 import { useAddress } from '../shell/address.ts';
-import { useQuery } from '../shell/api.ts';
+import { useQuery, type Query } from '../shell/api.ts';
 import { Card, Columns, Heading } from '../ui/layout.tsx';
 import { DatasetLink } from '../ui/links.tsx';
 import { Loaded, Warnings } from '../ui/states.tsx';
@@ -31,6 +32,11 @@ export function ComparePage(): ReactNode {
   const compared = { ...useRows(), versions: query.getAll('v'), baseline: query.get('baseline') };
   const { versions } = compared;
   const overview = useQuery(OverviewDocument, versions.length > 0 ? compared : null);
+  // Asked for at once, so that the server works on them while the overview is drawn.
+  const differences = useQuery(
+    DifferencesDocument,
+    new Set([...versions, compared.baseline ?? versions[0]]).size > 1 ? compared : null,
+  );
   const found = overview.data?.comparison;
   const names = found ? referencesOf(found.entries) : versions;
   const ood = query.getAll('ood');
@@ -61,7 +67,7 @@ export function ComparePage(): ReactNode {
       {(overview.error?.code === 'BAD_INPUT' || (found && lacking)) && (
         <EvaluateMissing compared={compared} ood={ood} />
       )}
-      {found && <Results compared={compared} overview={found} />}
+      {found && <Results compared={compared} overview={found} differences={differences} />}
     </>
   );
 }
@@ -79,12 +85,17 @@ export function Rows({ of: { rows, split, task, dataset } }: { of: Overview }): 
 }
 
 /** What is stored shows at once. What the server must work out from the rows follows. */
-function Results({ compared, overview }: { compared: Compared; overview: Overview }): ReactNode {
+function Results({
+  compared,
+  overview,
+  differences,
+}: {
+  compared: Compared;
+  overview: Overview;
+  differences: Query<DifferencesQuery>;
+}): ReactNode {
   const several = overview.entries.length > 1;
   const curves = useQuery(ComparedCurvesDocument, compared);
-  // Both are worked out by the same threads, and the curves take a fraction of the time.
-  const drawn = curves.data !== undefined || curves.error !== undefined;
-  const differences = useQuery(DifferencesDocument, several && drawn ? compared : null);
   return (
     <>
       {several && (
@@ -114,7 +125,7 @@ function Results({ compared, overview }: { compared: Compared; overview: Overvie
       <Detection curves={curves} />
       <Histograms entries={overview.entries} />
       {several && <Options of={overview} />}
-      {several && <Disagreements overview={overview} />}
+      {differences.data && <Disagreements overview={overview} />}
     </>
   );
 }

@@ -94,8 +94,8 @@ export class Backend extends WebGPUBackend {
     this.#bindings = undefined;
     const output = super.runWebGPUProgram(...args);
     const pipeline = program.pipeline as GPUComputePipeline;
-    if (this.#bindings)
-      this.dispatches?.push({ pipeline, bindings: this.#bindings, workgroups: program.dispatch });
+    const bindings = this.#bindings as GPUBindGroup | undefined;
+    if (bindings) this.dispatches?.push({ pipeline, bindings, workgroups: program.dispatch });
     return output;
   }
 }

@@ -56,10 +56,21 @@ export function differenceOf(version: Drawn, baseline: Drawn): Difference {
   if (reason) return noDifference(reason);
   const doubt = version.reason ?? baseline.reason;
   if (doubt) return { ...noDifference(doubt), value };
-  const gaps = version.draws.map((draw, i) => draw - baseline.draws[i]!).filter(Number.isFinite);
+  const gaps = finiteGaps(version.draws, baseline.draws);
   const error = Math.sqrt(varianceOf(gaps) + unseen(version) + unseen(baseline));
   const p = value === 0 ? 1 : normalTails(Math.abs(value) / error);
   return { value, low: value - Z * error, high: value + Z * error, reason: null, p };
+}
+
+/** A loop, as a comparison of 20 versions has a million of these. */
+function finiteGaps(own: Float64Array, theirs: Float64Array): Float64Array {
+  const gaps = new Float64Array(own.length);
+  let count = 0;
+  for (let i = 0; i < own.length; i++) {
+    gaps[count] = own[i]! - theirs[i]!;
+    if (Number.isFinite(gaps[count])) count++;
+  }
+  return gaps.subarray(0, count);
 }
 
 /** The variance of one more row that goes the other way. Without it, two perfect results would be known to be equal. */

@@ -37,13 +37,13 @@ export type Outcome = { result: unknown } | { code: ErrorCode; refusal: string }
 
 interface Order {
   name: keyof Tasks;
-  input: never;
+  input: unknown;
   folder: string;
 }
 
 export default async function analyse({ name, input, folder }: Order): Promise<Outcome> {
   try {
-    return { result: await TASKS[name](folder, input) };
+    return { result: await TASKS[name](folder, input as never) };
   } catch (error) {
     if (error instanceof CredenceError) return { code: error.code, refusal: error.message };
     throw error;

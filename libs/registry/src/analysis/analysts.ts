@@ -6,11 +6,15 @@ import { CredenceError, type Manifest, type StoredTable } from '@credence/contra
 import { LRUCache } from 'lru-cache';
 import type { Piscina } from 'piscina';
 
+import type { Database } from '../storage/database.ts';
 import type { ObjectStore } from '../storage/objects.ts';
 import type { Outcome, Tasks } from './analyst.ts';
+import { KeptAnalyses } from './kept.ts';
 
 /** Beside this file, both in the source and in the API's bundle. */
-const ANALYST = new URL(`analyst${extname(import.meta.filename)}`, import.meta.url).href;
+const ANALYST = new URL(`analyst${extname(import.meta.filename)}`, import.meta.url);
+/** What a comparison needs of each version. */
+export const KEPT_TASKS = ['draws', 'curves'] as const;
 /** One for each of two versions. */
 const READY = 2;
 const THREADS = Math.max(READY, Math.min(4, availableParallelism()));
@@ -55,19 +59,21 @@ type Result<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>>;
 /** Threads that read stored rows and do sums on them, so that no request waits for another's. */
 export class Analysts implements AsyncDisposable {
   readonly #objects: ObjectStore;
+  readonly #kept: KeptAnalyses;
   /** An input names its files by hash, so a result never goes stale. */
   readonly #results = new LRUCache<string, Promise<unknown>>({ max: 200 });
   #pool: Promise<Piscina> | undefined;
   #waiting = 0;
 
-  constructor(objects: ObjectStore) {
+  constructor(db: Database, objects: ObjectStore, report: (error: unknown) => void) {
     this.#objects = objects;
+    this.#kept = new KeptAnalyses(db, ANALYST, report);
   }
 
   /** Loads the threads, which the first task would otherwise wait for. */
   start(): Promise<Piscina> {
     const options = {
-      filename: ANALYST,
+      filename: ANALYST.href,
       minThreads: READY,
       maxThreads: THREADS,
       idleTimeout: IDLE_MS,
@@ -78,7 +84,9 @@ export class Analysts implements AsyncDisposable {
   run<Name extends keyof Tasks>(name: Name, input: Input<Name>): Promise<Result<Name>> {
     const key = JSON.stringify([name, input]);
     if (!this.#results.has(key)) {
-      const result = this.runAfresh(name, input);
+      const work = (): Promise<unknown> => this.runAfresh(name, input);
+      const isKept = KEPT_TASKS.some((each) => each === name);
+      const result = isKept ? this.#kept.read(key, input.objects[0]!, work) : work();
       this.#results.set(key, result);
       result.catch(() => this.#results.delete(key));
     }

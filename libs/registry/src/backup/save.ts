@@ -48,7 +48,12 @@ export async function saveBackup(
   await client.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
   const { rows } = await client.query<{ id: string }>('SELECT pg_export_snapshot() AS id');
   const manifest = await contentsOf(client, objects);
-  const args = ['--format=custom', `--snapshot=${rows[0]!.id}`, `--file=${dump}`];
+  const args = [
+    '--format=custom',
+    `--snapshot=${rows[0]!.id}`,
+    `--file=${dump}`,
+    '--exclude-table-data="KeptAnalysis"',
+  ];
   await runTool('pg_dump', settings.CREDENCE_DATABASE_URL, args, signal);
   await client.query('COMMIT');
 

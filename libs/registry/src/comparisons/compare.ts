@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 
 import {
   badInput,
-  curves,
   depth,
   plural,
   type Curves,
@@ -120,7 +119,8 @@ function entryOf(
   version: NamedModelVersion,
   evaluations: Measured[],
 ): Omit<ComparisonEntry, 'findDisagreements'> {
-  const drawn = evaluations.map((each) => curves.parse(each.curves));
+  // They were checked as they were stored, and checking thousands of points again is slow.
+  const drawn = evaluations.map((each) => each.curves as Curves);
   return {
     ...evidenceOf(version, evaluations),
     // Only the run that made the version can have swept.

@@ -12,6 +12,7 @@ import {
 import type { Evaluation, Prisma } from '../generated/client.ts';
 import type { NamedModelVersion } from '../models/versions.ts';
 import type { Transaction } from '../storage/database.ts';
+import { metricsOfEvaluations } from '../storage/long-lists.ts';
 import { dependsOnRates, ownScore } from './definitions.ts';
 
 /** A metric, and the evaluation that it is from. One that was not measured is from none. */
@@ -19,15 +20,23 @@ export type Cell = Metric & { evaluationId?: string };
 
 export type Measured = Evaluation & { metrics: Cell[] };
 
-export const findMeasured = (
+export async function findMeasured(
   tx: Transaction,
   where: Prisma.EvaluationWhereInput,
-): Promise<Measured[]> =>
-  tx.evaluation.findMany({
+): Promise<Measured[]> {
+  const found = await tx.evaluation.findMany({
     where,
-    include: { metrics: { orderBy: { position: 'asc' } } },
     orderBy: [{ createdAt: 'asc' }, { id: 'asc' }],
   });
+  const lists = await metricsOfEvaluations(
+    tx,
+    found.map(({ id }) => id),
+  );
+  return found.map((evaluation, i) => ({
+    ...evaluation,
+    metrics: lists[i]!.map((metric) => Object.assign(metric, { evaluationId: evaluation.id })),
+  }));
+}
 
 /** A version's evaluations on one set of rows. They differ only in their OOD sets and rates, so they are joined. */
 export interface Evidence {

@@ -7,13 +7,14 @@ import type { Evaluation, ModelVersion, Run } from '../generated/client.ts';
 export type EvaluationFiles = Pick<Evaluation, 'sha256' | 'mapsSha256'>;
 
 export async function registerEvaluation(
-  { tx, record }: Change,
+  { tx, record, registry }: Change,
   run: Run,
   version: ModelVersion,
   files: EvaluationFiles,
   { metrics, examples, thresholds, ladder, ...summary }: EvaluationSummary,
 ): Promise<void> {
-  await tx.evaluation.create({
+  const { id } = await tx.evaluation.create({
+    select: { id: true },
     data: {
       ...summary,
       ...(thresholds && { thresholds }),
@@ -31,6 +32,7 @@ export async function registerEvaluation(
       },
     },
   });
+  await registry.queue.enqueueEvaluation(tx, id);
   await record('evaluation.create', formatReference(run.target, version.number), {
     ...files,
     run: run.id,

@@ -47,6 +47,7 @@ export async function reclaim(
         total.bytes += (await objects.sizeOf(sha256)) ?? 0;
         total.objects++;
         await objects.remove(contentKey(sha256));
+        await tx.keptAnalysis.deleteMany({ where: { file: sha256 } });
       }
       await tx.releasedObject.deleteMany({ where: { ...where, sha256: { in: due } } });
       return true;

@@ -13,6 +13,7 @@ export const laneOf = ({ kind }: Pick<Run, 'kind'>): Lane =>
   kind === 'TRAIN' || kind === 'TRIAL' ? 'training' : 'short';
 
 const DELIVERIES = 'deliveries';
+const EVALUATIONS = 'evaluations';
 const CHANNEL = 'credence_run_changed';
 
 /** A worker that is silent for this long is presumed dead. It is pg-boss's shortest. */
@@ -25,7 +26,7 @@ interface Payload {
   ticket?: number;
 }
 
-/** Carries runs to the workers, news of runs to whoever watches them, and webhooks' deliveries. */
+/** Carries runs to the workers, news of runs to whoever watches them, webhooks' deliveries, and new evaluations to be analysed. */
 export class Queue {
   /** Emits a run's id after a change to it commits, in any process. */
   readonly changes = new EventEmitter().setMaxListeners(0);
@@ -65,6 +66,8 @@ export class Queue {
       retryDelayMax: 3600,
       expireInSeconds: 60,
     });
+    // What is not analysed in advance is when it is asked for.
+    await boss.createQueue(EVALUATIONS, { notify: true, retryLimit: 0 });
     const queue = new Queue(boss);
     const emit = (runId: string): void => void queue.changes.emit(runId);
     queue.#listener = await boss.getDb().listen?.(CHANNEL, emit, () => {});
@@ -95,6 +98,14 @@ export class Queue {
       notifyPollingIntervalSeconds: 2,
     };
     await this.#boss.work<{ id: string }>(DELIVERIES, options, ([job]) => handle(job!.data.id));
+  }
+
+  async enqueueEvaluation(tx: Transaction, id: string): Promise<void> {
+    await this.#boss.send(EVALUATIONS, { id }, { db: fromPrisma(tx) });
+  }
+
+  async onEvaluation(handle: (id: string) => Promise<void>): Promise<void> {
+    await this.#boss.work<{ id: string }>(EVALUATIONS, ([job]) => handle(job!.data.id));
   }
 
   async announce(tx: Transaction, runId: string): Promise<void> {

@@ -8,7 +8,7 @@ import type { MetricChoice } from './criteria.ts';
 
 export const isOnOwnRows = (
   version: ModelVersion,
-  { datasetVersionId, split }: Evaluation,
+  { datasetVersionId, split }: Pick<Evaluation, 'datasetVersionId' | 'split'>,
 ): boolean =>
   datasetVersionId === version.datasetVersionId && (split === 'test' || version.selfReported);
 

@@ -14,11 +14,13 @@ type Optional<Fields> = NonNullable<Filter<Fields>>;
 /** By default, the version's own score. */
 export type MetricChoice = { name: string } & Optional<{ score: string; ood: string }>;
 
+type Bounds = Optional<{ atLeast: number; atMost: number }>;
+
 export type Criteria = Optional<{
   method: string;
   dataset: string;
   tags: ({ key: string } & Optional<{ value: string }>)[];
-  metrics: (MetricChoice & Optional<{ atLeast: number; atMost: number }>)[];
+  metrics: (MetricChoice & Bounds)[];
 }>;
 
 export type Ranking = { direction: Direction } & Optional<{
@@ -65,6 +67,30 @@ function metricOf({ name, score, ood }: MetricChoice, evaluations: Prisma.Sql): 
   )`;
 }
 
+const within = ({ atLeast, atMost }: Bounds): Prisma.Sql =>
+  sql`BETWEEN coalesce(${atLeast ?? null}::float8, '-Infinity') AND coalesce(${atMost ?? null}::float8, 'Infinity')`;
+
+const identityOf = ({ name, score, ood }: MetricChoice): string =>
+  JSON.stringify([name, score, ood]);
+
+/** The `key` and `id` of the matching rows that have a metric. An index of all values gives them in order, so a page need not look at the rest. */
+export function byValue(
+  metric: MetricChoice,
+  criteria: Criteria,
+  rows: Prisma.Sql,
+  evaluations: Prisma.Sql,
+): Prisma.Sql {
+  const bounds = criteria.metrics?.find((each) => identityOf(each) === identityOf(metric));
+  const metrics = criteria.metrics?.filter((each) => each !== bounds) ?? null;
+  // PostgreSQL would expect almost no row to pass a bare equality, and so would not stop early.
+  const counts = sql`coalesce(${metricOf(metric, evaluations)} = c.value, false)`;
+  return sql`
+    SELECT c.value AS key, listed.id FROM "Metric" c JOIN "Evaluation" e ON e.id = c."evaluationId",
+      LATERAL (SELECT o.id ${rows} ${conditionsOf({ ...criteria, metrics }, evaluations)} AND ${evaluations} AND ${counts}) listed
+    WHERE c.name = ${metric.name} AND c.value ${within(bounds ?? {})}
+  `;
+}
+
 export function conditionsOf(criteria: Criteria, evaluations: Prisma.Sql): Prisma.Sql {
   const [tags, metrics] = [criteria.tags ?? [], criteria.metrics ?? []];
   if (tags.length + metrics.length > LIMITS.tags)
@@ -79,10 +105,7 @@ export function conditionsOf(criteria: Criteria, evaluations: Prisma.Sql): Prism
         ({ key, value }) =>
           sql`AND v.tags ->> ${key}::text ${typeof value === 'string' ? sql`= ${value}` : sql`IS NOT NULL`}`,
       ),
-      ...metrics.map(
-        (metric) =>
-          sql`AND ${metricOf(metric, evaluations)} BETWEEN coalesce(${metric.atLeast ?? null}::float8, '-Infinity') AND coalesce(${metric.atMost ?? null}::float8, 'Infinity')`,
-      ),
+      ...metrics.map((metric) => sql`AND ${metricOf(metric, evaluations)} ${within(metric)}`),
     ],
     ' ',
   );

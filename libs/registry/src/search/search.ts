@@ -18,6 +18,7 @@ import {
 } from '../paging.ts';
 import type { Database } from '../storage/database.ts';
 import {
+  byValue,
   conditionsOf,
   given,
   sortKeyOf,
@@ -26,7 +27,7 @@ import {
   type SortKey,
 } from './criteria.ts';
 
-const { sql, raw } = Prisma;
+const { sql, raw, empty } = Prisma;
 
 const COLUMNS = { createdAt: 'timestamptz', number: 'float8', target: 'text' } as const;
 const CURSOR_VALUES: Record<SortKey['type'], z.ZodType<string | number>> = {
@@ -35,11 +36,14 @@ const CURSOR_VALUES: Record<SortKey['type'], z.ZodType<string | number>> = {
   text: z.string(),
 };
 
-const DATASETS = sql`LEFT JOIN "DatasetVersion" d ON d.id = o."datasetVersionId" LEFT JOIN "Dataset" s ON s.id = d."datasetId"`;
+const joinsOf = (version: Prisma.Sql): Prisma.Sql =>
+  sql`LEFT JOIN "ModelVersion" v ON v.id = ${version} LEFT JOIN "DatasetVersion" d ON d.id = o."datasetVersionId" LEFT JOIN "Dataset" s ON s.id = d."datasetId"`;
 
 interface Listing<Node> {
-  /** FROM and WHERE. */
-  rows: Prisma.Sql;
+  from: Prisma.Sql;
+  /** The id of the listed row's version. */
+  version: Prisma.Sql;
+  where: Prisma.Sql;
   evaluations: Prisma.Sql;
   load: (ids: { in: string[] }) => Promise<Node[]>;
 }
@@ -47,11 +51,16 @@ interface Listing<Node> {
 /** Pages by (key, id). Rows with no key come last, whichever the direction. */
 async function search<Node extends { id: string }>(
   db: Database,
-  { rows, evaluations, load }: Listing<Node>,
+  { from, version, where, evaluations, load }: Listing<Node>,
   criteria: Criteria,
   { first, after, orderBy: { field, ...order } }: PageRequest<keyof typeof COLUMNS>,
   rankBy: Ranking | null | undefined,
 ): Promise<Page<Node>> {
+  // Even joins that it drops keep PostgreSQL from counting by an index alone.
+  const isJoined = [rankBy, criteria.dataset, criteria.tags?.[0], criteria.metrics?.[0]].some(
+    Boolean,
+  );
+  const rows = sql`FROM ${from} ${isJoined ? joinsOf(version) : empty} WHERE ${where}`;
   const matching = sql`${rows} ${conditionsOf(criteria, evaluations)}`;
   const key: SortKey = rankBy
     ? sortKeyOf(rankBy, evaluations)
@@ -66,12 +75,24 @@ async function search<Node extends { id: string }>(
       ? sql`key IS NULL AND id ${beyond} ${id}`
       : sql`((key, id) ${beyond} (${value}::${raw(key.type)}, ${id}) ${raw(key.nullable ? 'OR key IS NULL' : '')})`,
   );
+  const wanted = checkPageSize(first) + 1;
+  const firstOf = (keyed: Prisma.Sql, nullable: boolean): Promise<{ id: string; key: unknown }[]> =>
+    db.$queryRaw`
+      SELECT DISTINCT * FROM (${keyed}) AS keyed WHERE true ${rest}
+      ORDER BY key ${direction} ${raw(nullable ? 'NULLS LAST' : '')}, id ${direction} LIMIT ${wanted}
+    `;
+  const ranked =
+    rankBy?.metric && last?.value !== null
+      ? await firstOf(byValue(rankBy.metric, criteria, rows, evaluations), false)
+      : [];
   // OFFSET 0 keeps a key that is a subquery from being worked out once for each use.
-  const found = await db.$queryRaw<{ id: string; key: unknown }[]>`
-    SELECT * FROM (SELECT o.id, ${key.sql} AS key ${matching} ${raw(key.nullable ? 'OFFSET 0' : '')}) AS keyed
-    WHERE true ${rest}
-    ORDER BY key ${direction} ${raw(key.nullable ? 'NULLS LAST' : '')}, id ${direction} LIMIT ${checkPageSize(first) + 1}
-  `;
+  const found =
+    ranked.length === wanted
+      ? ranked
+      : await firstOf(
+          sql`SELECT ${key.sql} AS key, o.id ${matching} ${raw(key.nullable ? 'OFFSET 0' : '')}`,
+          key.nullable,
+        );
   const nodes = new Map(
     (await load({ in: found.map(({ id }) => id) })).map((node) => [node.id, node]),
   );
@@ -93,9 +114,10 @@ export function listModelVersions(
 ): Promise<Page<ModelVersion>> {
   const { db } = caller.registry;
   const listing = {
-    rows: sql`
-      FROM "ModelVersion" o JOIN "Model" n ON n.id = o."modelId" LEFT JOIN "ModelVersion" v ON v.id = o.id ${DATASETS}
-      WHERE n."projectId" = ${authorize(caller, project, 'read')} AND (o."archivedAt" IS NOT NULL) = ${filter?.archived ?? false}
+    from: sql`"ModelVersion" o JOIN "Model" n ON n.id = o."modelId"`,
+    version: sql`o.id`,
+    where: sql`
+      n."projectId" = ${authorize(caller, project, 'read')} AND (o."archivedAt" IS NOT NULL) = ${filter?.archived ?? false}
       ${given(filter?.model, (name) => sql`n.name = ${name}`)}
     `,
     evaluations: sql`e."modelVersionId" = o.id AND e."datasetVersionId" IS NOT DISTINCT FROM o."datasetVersionId" AND (e.split = 'test' OR o."selfReported")`,
@@ -117,9 +139,10 @@ export function listRuns(
 ): Promise<Page<Run>> {
   const { db } = caller.registry;
   const listing = {
-    rows: sql`
-      FROM "Run" o LEFT JOIN "ModelVersion" v ON v.id = o."modelVersionId" ${DATASETS}
-      WHERE o."projectId" = ${authorize(caller, project, 'read')}
+    from: sql`"Run" o`,
+    version: sql`o."modelVersionId"`,
+    where: sql`
+      o."projectId" = ${authorize(caller, project, 'read')}
       ${given(filter?.kind, (kind) => sql`o.kind = ${kind}::"RunKind"`)}
       ${given(filter?.status, (status) => sql`o.status = ${status}::"RunStatus"`)}
       ${given(filter?.target, (target) => sql`o.target = ${target}`)}

@@ -7,7 +7,8 @@ export type Transaction = Prisma.TransactionClient;
 
 export const connectDatabase = (connectionString: string): Database =>
   new PrismaClient({
-    adapter: new PrismaPg({ connectionString }),
+    // A new connection is a new process with empty caches, which a page after a pause would wait for.
+    adapter: new PrismaPg({ connectionString, min: 4 }),
     log: [{ emit: 'event', level: 'query' }],
     // Writers to one project queue up behind its lock.
     transactionOptions: { maxWait: 30_000, timeout: 60_000 },
