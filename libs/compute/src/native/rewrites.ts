@@ -2,6 +2,8 @@ import type { GradConfig, Tensor } from '@tensorflow/tfjs';
 
 import { replaceGradient } from '../ops/gradients.ts';
 import { ops, type Ops } from '../ops/ops.ts';
+import { backend } from './addon.ts';
+import { convolutionGradient } from './filter-gradient.ts';
 import {
   biasAdd,
   broadcastTo,
@@ -52,4 +54,5 @@ export function useNativeRewrites(): void {
     trainingBatchNorm,
   } satisfies Ops);
   for (const gradient of gradients) replaceGradient(gradient);
+  if (!backend.isUsingGpuDevice) replaceGradient(convolutionGradient());
 }
