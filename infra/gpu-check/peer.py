@@ -8,14 +8,11 @@ from pathlib import Path
 import torch
 from networks import METHODS
 from torch import nn
-from torchvision.models import resnet18
 
 
 def build(case: dict) -> nn.Module:
     *sides, channels = case["shape"]
     model = METHODS[case["method"]]([channels, *sides], torch.ones(case["classes"]), case["options"])
-    if case["options"]["architecture"] == "resnet18":
-        model.backbone, model.head = resnet18(num_classes=case["classes"]), nn.Identity()
     return model.to("cuda", memory_format=torch.channels_last)
 
 

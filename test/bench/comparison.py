@@ -7,7 +7,7 @@ import time
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from scipy.stats import pearsonr, spearmanr
+from measures import measures
 from sklearn import metrics
 
 RESAMPLES = 1000
@@ -33,29 +33,13 @@ def load(path):
 
 def measure(version, rows, inside, outside):
     y, p, score, verdict, sets = (version[name][rows] for name in ("y", "p", "score", "verdict", "sets"))
-    predicted, confidence = p.argmax(1), p.max(1)
-    wrong, error = predicted != y, 1 - p[np.arange(len(y)), y]
-    mistakes = np.cumsum(wrong[np.argsort(score)])
-    scaled = (score - score.min()) / np.ptp(score)
-    gaps = np.bincount(np.minimum(confidence * 15, 14).astype(int), ~wrong - confidence)
     is_ood = np.repeat([0, 1], len(inside))
     return [
-        metrics.roc_auc_score(y, p[:, 1]) if p.shape[1] == 2 else metrics.roc_auc_score(y, p, multi_class="ovr"),
-        metrics.accuracy_score(y, predicted),
-        metrics.balanced_accuracy_score(y, predicted),
-        metrics.log_loss(y, p),
-        metrics.brier_score_loss(y, p),
-        np.abs(gaps).sum() / len(y),
-        metrics.roc_auc_score(wrong, score),
-        np.mean(mistakes / np.arange(1, len(y) + 1)),
-        np.mean(mistakes) / len(y),
-        pearsonr(score, error).statistic,
-        spearmanr(score, error).statistic,
-        *(wrong[scaled < sigma].mean() for sigma in (0.1, 0.2, 0.3, 0.4)),
+        *measures(y, p, score),
         *sets.mean(0),
         np.mean(verdict == 2),
         np.mean(verdict == 1),
-        wrong[verdict == 0].mean(),
+        (p.argmax(1) != y)[verdict == 0].mean(),
         *(
             metrics.roc_auc_score(is_ood, np.concatenate([version["unharmed"][inside], shift[outside]]))
             for shift in version["shifts"]

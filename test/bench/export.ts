@@ -10,6 +10,8 @@ import {
 import { encodeSafetensors, openDatabase, readLabelledSamples, fitReading } from '@credence/data';
 import { ingest } from '@credence/data/ingest';
 
+import { imageShape } from '../../libs/methods/src/options.ts';
+
 export function saveArrays(path: string, arrays: NamedArrays): string {
   writeFileSync(path, Buffer.concat(encodeSafetensors(arrays)));
   return path;
@@ -20,6 +22,7 @@ export async function exportForPeer(
   source: string,
   label: string | null,
   parent: string,
+  size?: number,
 ): Promise<{ table: StoredTable; arrays: string }> {
   const folder = mkdtempSync(join(parent, 'peer-'));
   const { profile } = await ingest(
@@ -37,7 +40,7 @@ export async function exportForPeer(
   using db = await openDatabase();
   const { images } = profile;
   const reading = await fitReading(db, table, {
-    image: images && [images.height, images.width, images.channels],
+    image: images && imageShape(profile, size ?? Math.max(images.height, images.width)),
   });
 
   const arrays: NamedArrays = {};

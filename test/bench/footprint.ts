@@ -6,7 +6,7 @@ import { setTimeout } from 'node:timers/promises';
 import { processesBelow, Sandbox } from '../support/platform.ts';
 import { patients } from '../support/tables.ts';
 import { startMlflow } from './mlflow.ts';
-import { heading, median, ratio, row, seconds, timed } from './report.ts';
+import { DIABETES, findIn, heading, median, ratio, row, seconds, timed } from './report.ts';
 
 const SETTLING_MS = 30_000;
 
@@ -37,6 +37,27 @@ export async function benchFootprint(): Promise<void> {
     ...[memory, theirMemory].map((each) => `${each.toFixed(0)} MB`),
     ratio(theirMemory, memory),
   );
+}
+
+/** With default options, each time in a new home. */
+export async function benchFirstVersion(folder: string): Promise<void> {
+  heading('Seed', '`dataset add` to evaluated version');
+  for (const seed of ['0', '1', '2']) {
+    await using sandbox = new Sandbox();
+    await sandbox.start();
+    const [, wait] = await timed(async () => {
+      await sandbox.json(
+        'dataset',
+        'add',
+        'diabetes',
+        findIn(folder, DIABETES)[0]!,
+        '--label',
+        'diabetes',
+      );
+      await sandbox.json('train', 'diabetes', '--model', 'risk', '--seed', seed);
+    });
+    row(seed, seconds(wait));
+  }
 }
 
 /** What a user waits for, with a second to think between commands. The first job of a kind is the slowest. */

@@ -6,10 +6,12 @@ import { benchComparison, benchIntervals } from './comparison.ts';
 import { benchCost } from './cost.ts';
 import { benchCupid, benchFundus, benchRegression } from './cupid.ts';
 import { benchDashboard } from './dashboard.ts';
-import { benchCommands, benchFootprint } from './footprint.ts';
+import { benchCommands, benchFirstVersion, benchFootprint } from './footprint.ts';
 import { benchImports } from './imports.ts';
 import { benchImages, benchTables } from './ingestion.ts';
+import { benchMeasures } from './measures.ts';
 import { benchOnline, benchSoak } from './online.ts';
+import { benchPeak } from './peak.ts';
 import { benchPostHoc } from './post-hoc.ts';
 import { benchImageQuality, benchTableQuality } from './quality.ts';
 import { benchLists, benchRegistry } from './registry.ts';
@@ -29,6 +31,8 @@ const CASES = {
   regression: benchRegression,
   upscaling: benchUpscaling,
   'cupid-cost': benchCost,
+  measures: benchMeasures,
+  peak: benchPeak,
   comparison: benchComparison,
   intervals: benchIntervals,
   online: benchOnline,
@@ -37,6 +41,7 @@ const CASES = {
   registry: benchRegistry,
   lists: benchLists,
   footprint: benchFootprint,
+  'first-version': benchFirstVersion,
   commands: benchCommands,
   dashboard: benchDashboard,
   tables: benchTables,

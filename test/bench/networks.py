@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.distributions import Dirichlet, kl_divergence
 from torch.nn import functional as F
+from torchvision.models import resnet18
 
 
 def perceptron(widths: list[int]) -> nn.Sequential:
@@ -27,6 +28,10 @@ def cnn(shape: list[int]) -> nn.Sequential:
 
 
 def backbone(shape: list[int], options: dict) -> tuple[nn.Module, int]:
+    if options["architecture"] == "resnet18":
+        network = resnet18()
+        network.fc = nn.Identity()
+        return network, 512
     if len(shape) > 1:
         return cnn(shape), 128
     return perceptron([*shape, *options["hidden"]]), options["hidden"][-1]
@@ -142,6 +147,38 @@ class PosteriorNetwork(nn.Module):
         alpha = logits.exp()
         expected = alpha.sum(1).digamma() - alpha.gather(1, y[:, None])[:, 0].digamma()
         return logits, (expected - 1e-5 * Dirichlet(alpha, validate_args=False).entropy()).mean()
+
+
+class Cupid(nn.Module):
+    """On the last features of a frozen classifier, whose last layer is `head`."""
+
+    def __init__(self, head: nn.Linear, features: Tensor, y: Tensor, options: dict):
+        super().__init__()
+        size, width = features.shape[1], options["width"]
+
+        def layer(a: int, b: int) -> nn.Module:
+            return nn.Sequential(nn.Linear(a, b), nn.LeakyReLU(0.1))
+
+        self.head, self.options = head.requires_grad_(False), options
+        self.mean, self.scale = features.mean(0), features.std(0).clamp(min=0.1 * features.std(0).median())
+        self.level = F.mse_loss(head(features).softmax(1), F.one_hot(y).float())
+        self.stems = nn.ModuleList([layer(size, width), layer(width, width)])
+        self.blocks = nn.ModuleList(nn.Sequential(layer(width, width), nn.Linear(width, width)) for _ in range(2))
+        self.rebuild, self.spread = (nn.Sequential(layer(width, 128), nn.Linear(128, n)) for n in (size, head.out_features))
+
+    def trunk(self, i: int, x: Tensor) -> Tensor:
+        x = self.stems[i](x)
+        return F.leaky_relu(self.blocks[i](x) + x, 0.1)
+
+    def forward(self, m: Tensor, y: Tensor, progress: float) -> tuple[Tensor, Tensor]:
+        standard, logits = (m - self.mean) / self.scale, self.head(m)
+        common, p = self.trunk(0, standard), logits.softmax(1)
+        rebuilt = self.rebuild(common)
+        moved = (rebuilt - standard).abs().clamp(max=3).mean()
+        epistemic = F.l1_loss(self.head(rebuilt * self.scale + self.mean), logits) - self.options["lambda1"] * moved
+        variance = p * (1 - p) * self.spread(self.trunk(1, common)).clamp(-6, 6).exp() + 0.3 * self.level
+        aleatoric = F.gaussian_nll_loss(p, F.one_hot(y, p.shape[1]), variance)
+        return logits, epistemic + self.options["lambda2"] * aleatoric
 
 
 METHODS = {

@@ -1,148 +1,211 @@
-import { mkdtempDisposableSync, readFileSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 
-import { catalogue, type Metric } from '@credence/contracts';
+import { catalogue, type EpochReport, type FloatArray } from '@credence/contracts';
+import { TENSORFLOW_ENV } from '@credence/contracts/tensorflow-env';
+import { decodeSafetensors } from '@credence/data';
 import { zipSync } from 'fflate';
 
 import { Sandbox } from '../support/platform.ts';
 import { exportForPeer } from './export.ts';
-import { DIABETES, findIn, heading, MNIST, ratio, row, runPeer, seconds, timed } from './report.ts';
+import { DIABETES, findIn, heading, MNIST, ratio, row, runPeer, seconds } from './report.ts';
+import type { Measured } from './seeds.ts';
 
-const SEEDS = [0, 1, 2];
-
-interface Trained {
-  run: string;
-  metrics: Metric[];
-}
-
-interface RunRecord {
-  data: {
-    run: {
-      modelVersion: { manifest: { options: object } };
-      history: { seconds: number; validationLoss: number }[];
-    };
-  };
-}
+/** These also meet the best that PyTorch can be made to do. */
+const STACKABLE = ['reconstruction-net', 'deep-ensemble'];
+/** The peers of the others predict with one pass, where Credence takes many. */
+const ONE_PASS = [...STACKABLE, 'softmax'];
 
 interface Timing {
-  seconds: number;
+  history: Pick<EpochReport, 'seconds' | 'validationLoss'>[];
   accuracy: number;
-  validationLoss: number;
+  rowsPerSecond: number;
 }
 
-const valueOf = ({ metrics }: Trained, name: string): number =>
-  metrics.find((each) => each.name === name)!.value!;
+interface Contest {
+  title: string;
+  /** A file, or a folder of images. */
+  path: string;
+  label?: string;
+  methods: string[];
+  /** Whatever a default would pick is spelled out, for the peer. */
+  options: Record<string, string | number>;
+  latent?: number;
+  /** By how much the two sides' test accuracies may differ. */
+  tolerance: number;
+}
 
 export async function benchTraining(folder: string): Promise<void> {
-  const [csv] = findIn(folder, DIABETES);
-  await fileToVersion(csv!);
-  await againstPyTorch(csv!, 'diabetes', [], 6);
+  const methods = catalogue.methods
+    .filter(({ needsBase, tasks }) => !needsBase && tasks.includes('classification'))
+    .map(({ name }) => name);
+  const shared = { methods, options: { batchSize: 128 }, latent: 6 };
+  await contest({
+    ...shared,
+    title: 'Diabetes',
+    path: findIn(folder, DIABETES)[0]!,
+    label: 'diabetes',
+    tolerance: 0.005,
+  });
+  await contest({
+    ...shared,
+    title: 'Letter',
+    path: findIn(folder, 'letterdata.csv')[0]!,
+    label: '1',
+    tolerance: 0.03,
+  });
 }
 
 export async function benchImageTraining(folder: string): Promise<void> {
-  using scratch = mkdtempDisposableSync(join(tmpdir(), 'credence-bench-'));
-  const zip = join(scratch.path, 'mnist.zip');
-  const files = findIn(dirname(findIn(folder, MNIST)[0]!), '*-ubyte.gz');
-  writeFileSync(
-    zip,
-    zipSync(Object.fromEntries(files.map((file) => [basename(file), readFileSync(file)])), {
-      level: 0,
-    }),
-  );
-  await againstPyTorch(zip, null, ['epochs=2', 'jitter=0'], 64);
+  await contest({
+    title: 'MNIST',
+    path: dirname(findIn(folder, MNIST)[0]!),
+    methods: ['reconstruction-net', 'softmax', 'cupid'],
+    options: { batchSize: 128, epochs: 2, jitter: 0 },
+    latent: 64,
+    tolerance: 0.005,
+  });
+  await contest({
+    title: 'ACRIMA, ResNet-18',
+    path: findIn(folder, 'acrima')[0]!,
+    methods: ['softmax'],
+    options: { architecture: 'resnet18', size: 112, batchSize: 16, epochs: 4, jitter: 0 },
+    // Its test split has 70 rows.
+    tolerance: 0.15,
+  });
 }
 
-/** With default options, each time in a new home. */
-async function fileToVersion(csv: string): Promise<void> {
-  heading(
-    'Seed',
-    'AUC',
-    'Accuracy',
-    'AURC',
-    '`dataset add` to evaluated version',
-    'Restart to ready',
-  );
-  for (const seed of SEEDS) {
-    await using sandbox = new Sandbox();
-    await sandbox.start();
-    const [trained, wait] = await timed(async () => {
-      await sandbox.json('dataset', 'add', 'diabetes', csv, '--label', 'diabetes');
-      return sandbox.json<Trained>('train', 'diabetes', '--model', 'risk', '--seed', String(seed));
-    });
-    await sandbox.stop();
-    const [, restart] = await timed(() => sandbox.start());
-    row(
-      seed,
-      ...['auc', 'accuracy', 'aurc'].map((name) => valueOf(trained, name).toFixed(4)),
-      seconds(wait),
-      seconds(restart),
-    );
-  }
+function zipOf(folder: string, target: string): string {
+  const files = findIn(folder, '*.*').map((file) => [relative(folder, file), readFileSync(file)]);
+  writeFileSync(target, zipSync(Object.fromEntries(files), { level: 0 }));
+  return target;
 }
 
-/** Every trained method, with early stopping off so that both sides take the same steps. */
-async function againstPyTorch(
-  path: string,
-  label: string | null,
-  settings: string[],
-  latent: number,
-): Promise<void> {
+/** From encoded rows to probabilities and every score, in this process. */
+async function rowsPerSecond(bundle: string, inputs: FloatArray): Promise<number> {
+  Object.assign(process.env, TENSORFLOW_ENV);
+  const { traced } = await import('@credence/compute/native');
+  const { createPredictor, unpackBundle } = await import('@credence/methods');
+  using predictor = createPredictor(traced, unpackBundle(readFileSync(bundle)));
+  predictor.run(inputs);
+  let rows = 0;
+  const started = performance.now();
+  for (; performance.now() - started < 2000; rows += inputs.shape[0]!) predictor.run(inputs);
+  return (1000 * rows) / (performance.now() - started);
+}
+
+const timeOf = ({ history }: Timing): number => history.at(-1)!.seconds;
+
+/** How much sooner the first side gets to the best validation loss that both reach. */
+function toSameLoss(...sides: [Timing, Timing]): string {
+  const goal = Math.max(
+    ...sides.map(({ history }) => Math.min(...history.map((each) => each.validationLoss))),
+  );
+  const [ours, theirs] = sides.map(
+    ({ history }) => history.find((each) => each.validationLoss <= goal)!.seconds,
+  );
+  return ratio(theirs!, ours!);
+}
+
+/** With early stopping off, so that both sides take the same steps. */
+async function contest({
+  title,
+  path,
+  label,
+  methods,
+  options,
+  latent,
+  tolerance,
+}: Contest): Promise<void> {
   await using sandbox = new Sandbox();
   await sandbox.start();
-  await sandbox.json('dataset', 'add', 'data', path, ...(label ? ['--label', label] : []));
-  const { arrays } = await exportForPeer(path, label, sandbox.folder);
-  let version = '';
+  const file = label ? path : zipOf(path, join(sandbox.folder, `${basename(path)}.zip`));
+  await sandbox.json('dataset', 'add', 'data', file, ...(label ? ['--label', label] : []));
+  const { arrays } = await exportForPeer(
+    file,
+    label ?? null,
+    sandbox.folder,
+    options.size as number | undefined,
+  );
+  const inputs = decodeSafetensors(readFileSync(arrays))['test.x']!;
+  let last: object | undefined;
 
-  heading('Method', 'Credence', 'PyTorch', 'Speed-up', 'Validation loss', 'Test accuracy');
-  for (const { name: method, options: declared } of catalogue.methods.filter(
-    ({ needsBase, tasks }) => !needsBase && tasks.includes('classification'),
-  )) {
-    // Whatever a default would pick is spelled out, for the peer.
-    const chosen = [
-      'batchSize=128',
-      'patience=0',
-      ...settings,
-      ...(declared.latent?.default === 0 ? [`latent=${latent}`] : []),
-    ];
-    const trained = await sandbox.json<Trained>(
+  heading(
+    title,
+    'Credence',
+    'Idiomatic PyTorch',
+    'Speed-up',
+    'To the same loss',
+    'Best PyTorch',
+    'Speed-up',
+    'Test accuracies',
+    'Predicted rows a second',
+    'Speed-ups',
+  );
+  for (const method of methods) {
+    const hasBase = method === 'cupid';
+    const chosen = {
+      ...(hasBase ? { batchSize: 128 } : options),
+      patience: 0,
+      ...(method === 'reconstruction-net' && { latent }),
+    };
+    const trained = await sandbox.json<Measured & { run: string }>(
       'train',
       'data',
       '--model',
       'timed',
       '--method',
       method,
-      ...chosen.flatMap((each) => ['--set', each]),
+      ...(hasBase ? ['--base', 'timed'] : []),
+      ...Object.entries(chosen).flatMap(([name, value]) => ['--set', `${name}=${value}`]),
     );
     const query = `{ run(id: "${trained.run}") { modelVersion { manifest { options } } history { seconds validationLoss } } }`;
-    const { modelVersion, history } = (await sandbox.json<RunRecord>('query', query)).data.run;
-    const ours = {
-      seconds: history.at(-1)!.seconds,
-      accuracy: valueOf(trained, 'accuracy'),
-      validationLoss: Math.min(...history.map((epoch) => epoch.validationLoss)),
+    const { modelVersion, history } = (await sandbox.json('query', query)).data.run;
+    const bundle = join(sandbox.folder, `${method}.zip`);
+    await sandbox.json('model', 'download', trained.version, bundle);
+    // The server is still busy with the new version for a moment.
+    await setTimeout(3000);
+    const ours: Timing = {
+      history,
+      accuracy: trained.metrics.find(({ name }) => name === 'accuracy')!.value!,
+      rowsPerSecond: await rowsPerSecond(bundle, inputs),
     };
-    const theirs = runPeer(
-      'training.py',
-      arrays,
-      method,
-      '0',
-      JSON.stringify(modelVersion.manifest.options),
-    ) as Timing & { version: string };
-    if (Math.abs(ours.accuracy - theirs.accuracy) > 0.005)
-      throw new Error(
-        `${method}: the two sides' accuracies differ: ${ours.accuracy} and ${theirs.accuracy}.`,
-      );
-    const shown = (key: keyof Timing): string =>
-      `${ours[key].toFixed(4)} and ${theirs[key].toFixed(4)}`;
+
+    const settled = { ...modelVersion.manifest.options, ...(hasBase && { base: last }) };
+    last = settled;
+    const others = label
+      ? STACKABLE.includes(method)
+        ? ['stacked', 'compiled']
+        : []
+      : hasBase
+        ? []
+        : ['stacked'];
+    const peers = ['idiomatic', ...others].map((form) => ({
+      form,
+      ...(runPeer('training.py', arrays, method, form, JSON.stringify(settled)) as Timing),
+    }));
+    for (const { form, accuracy } of peers)
+      if (Math.abs(ours.accuracy - accuracy) > tolerance)
+        throw new Error(`${method}, ${form}: the accuracies are ${ours.accuracy} and ${accuracy}.`);
+    const [idiomatic, best] = [peers[0]!, peers.toSorted((a, b) => timeOf(a) - timeOf(b))[0]!];
+    const rates = [idiomatic.rowsPerSecond, Math.max(...peers.map((each) => each.rowsPerSecond))];
     row(
-      method,
-      seconds(ours.seconds),
-      seconds(theirs.seconds),
-      ratio(theirs.seconds, ours.seconds),
-      shown('validationLoss'),
-      shown('accuracy'),
+      `\`${method}\``,
+      seconds(timeOf(ours)),
+      seconds(timeOf(idiomatic)),
+      ratio(timeOf(idiomatic), timeOf(ours)),
+      toSameLoss(ours, idiomatic),
+      ...(others.length > 0
+        ? [`${seconds(timeOf(best))}, ${best.form}`, ratio(timeOf(best), timeOf(ours))]
+        : ['', '']),
+      [ours, idiomatic].map(({ accuracy }) => accuracy.toFixed(3)).join(', '),
+      ...(ONE_PASS.includes(method)
+        ? [
+            Math.round(ours.rowsPerSecond).toLocaleString('en-US'),
+            rates.map((rate) => ratio(ours.rowsPerSecond, rate)).join(', '),
+          ]
+        : ['', '']),
     );
-    version = theirs.version;
   }
-  console.log(`\nPyTorch ${version}.`);
 }

@@ -1,14 +1,9 @@
 import { auroc } from './detection.ts';
 import { proportion, rarerOutcome, type Measure } from './measures.ts';
-import {
-  columnOf,
-  predictedClass,
-  probabilitiesOf,
-  trueClassProbabilities,
-  type LabelledPredictions,
-} from './predictions.ts';
-import { coarsened, rank, tallier } from './ranking.ts';
-import { mean, sum, sumOver } from './summaries.ts';
+import { columnOf, predictedClass, type LabelledPredictions } from './predictions.ts';
+import { coarsened, tallier } from './ranking.ts';
+import { rank } from './sorting.ts';
+import { mean, sum } from './summaries.ts';
 
 const ECE_BINS = 15;
 const SMALLEST_PROBABILITY = 1e-15;
@@ -16,7 +11,7 @@ const SMALLEST_PROBABILITY = 1e-15;
 /** The measures of the predictions themselves, whatever the scores. */
 export function predictionMeasures(predictions: LabelledPredictions, wrong: Uint8Array): Measure[] {
   const sizes = new Int32Array(predictions.classes);
-  for (const label of predictions.labels) sizes[label]!++;
+  for (let row = 0; row < wrong.length; row++) sizes[predictions.labels[row]!]!++;
   const present = Array.from(sizes.keys()).filter((c) => sizes[c]! > 0);
   const smallestClass = {
     rows: Math.min(...present.map((c) => sizes[c]!)),
@@ -53,43 +48,52 @@ function balancedAccuracy(
 }
 
 function macroAuc(predictions: LabelledPredictions, present: number[]): Measure['compute'] {
+  const { labels } = predictions;
   const tallies = present.map((c) => {
-    const isClass = Uint8Array.from(predictions.labels, (label) => Number(label === c));
+    const isClass = new Uint8Array(labels.length);
+    for (let row = 0; row < labels.length; row++) isClass[row] = Number(labels[row] === c);
     return tallier(coarsened(rank(columnOf(predictions, c)), isClass), isClass);
   });
   return (counts) => [meanOfDefined(tallies.map((tally) => auroc(tally(counts))))];
 }
 
 /** -log p(true class), and Σ_c (p_c - y_c)². */
-function properScores(predictions: LabelledPredictions): Measure['compute'] {
-  const nll = trueClassProbabilities(predictions).map(
-    (p) => -Math.log(Math.max(p, SMALLEST_PROBABILITY)),
-  );
-  const brier = Float64Array.from(predictions.labels, (label, row) =>
-    probabilitiesOf(predictions, row).reduce(
-      (total, p, c) => total + (p - Number(c === label)) ** 2,
-      0,
-    ),
-  );
+function properScores({ classes, labels, probabilities }: LabelledPredictions): Measure['compute'] {
+  const [nll, brier] = [new Float64Array(labels.length), new Float64Array(labels.length)];
+  for (let row = 0; row < labels.length; row++) {
+    nll[row] = -Math.log(
+      Math.max(probabilities[row * classes + labels[row]!]!, SMALLEST_PROBABILITY),
+    );
+    for (let c = 0; c < classes; c++)
+      brier[row]! += (probabilities[row * classes + c]! - Number(c === labels[row])) ** 2;
+  }
   return (counts) => [mean(nll, counts), mean(brier, counts)];
 }
 
-export const confidenceOf = (predictions: LabelledPredictions): Float64Array =>
-  Float64Array.from(
-    predictions.labels,
-    (_, row) => probabilitiesOf(predictions, row)[predictedClass(predictions, row)]!,
-  );
+export function confidenceOf(predictions: LabelledPredictions): Float64Array {
+  const { classes, labels, probabilities } = predictions;
+  const confidence = new Float64Array(labels.length);
+  for (let row = 0; row < labels.length; row++)
+    confidence[row] = probabilities[row * classes + predictedClass(predictions, row)]!;
+  return confidence;
+}
 
 export const confidenceBin = (p: number): number =>
   Math.min(Math.floor(p * ECE_BINS), ECE_BINS - 1);
 
 /** Σ_bins |Σ_rows (correct - confidence)| / N */
 function calibrationError(predictions: LabelledPredictions, wrong: Uint8Array): Measure['compute'] {
-  const confidence = confidenceOf(predictions);
-  const gap = confidence.map((p, row) => 1 - wrong[row]! - p);
-  const byBin = Map.groupBy(confidence.keys(), (row) => confidenceBin(confidence[row]!));
-  const bins = Array.from(byBin.values(), (rows) => Int32Array.from(rows));
-  return (counts) => [sum(bins.map((rows) => Math.abs(sumOver(rows, gap, counts)))) / counts.total];
+  const gaps = confidenceOf(predictions);
+  const bins = new Uint8Array(gaps.length);
+  for (let row = 0; row < gaps.length; row++) {
+    bins[row] = confidenceBin(gaps[row]!);
+    gaps[row] = 1 - wrong[row]! - gaps[row]!;
+  }
+  return (counts) => {
+    const sums = new Float64Array(ECE_BINS);
+    for (let row = 0; row < gaps.length; row++) sums[bins[row]!]! += counts[row]! * gaps[row]!;
+    return [sum(sums.map(Math.abs)) / counts.total];
+  };
 }
 
 /** Classes with no rows take no part in a mean over classes. */

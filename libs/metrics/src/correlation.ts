@@ -1,5 +1,5 @@
 import type { Measure } from './measures.ts';
-import type { Ranking } from './ranking.ts';
+import type { Ranking } from './sorting.ts';
 import type { Counts } from './summaries.ts';
 
 /** In one pass. Sums are taken from the first row's values, which keeps their rounding small. */

@@ -1,6 +1,7 @@
 import type { RiskCoverageCurve, ScoreHistogram } from '@credence/contracts';
 
-import { lossTallier, rank } from './ranking.ts';
+import { lossTallier } from './ranking.ts';
+import { rank } from './sorting.ts';
 import { eachOnce, quantile } from './summaries.ts';
 
 const CURVE_POINTS = 200;

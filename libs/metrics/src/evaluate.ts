@@ -1,7 +1,7 @@
 import type { Operation } from './calibration.ts';
 import { predictionMeasures } from './classification.ts';
 import { conformalColumns, conformalMeasures } from './conformal.ts';
-import { errorMeasures, sigmaRisks } from './errors.ts';
+import { errorMeasures } from './errors.ts';
 import type { Measure } from './measures.ts';
 import {
   inCanonicalOrder,
@@ -14,7 +14,6 @@ import { report, type Report } from './report.ts';
 export const classMeasures = (predictions: LabelledPredictions, wrong: Uint8Array): Measure[] => [
   ...predictionMeasures(predictions, wrong),
   ...errorMeasures(predictions, wrong),
-  ...sigmaRisks(predictions, wrong),
 ];
 
 /**

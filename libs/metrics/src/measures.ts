@@ -1,5 +1,5 @@
 import type { MetricName } from './definitions.ts';
-import { rowsWhere, sumOver, type Counts } from './summaries.ts';
+import { otherRows, rowsWhere, sumOver, type Counts } from './summaries.ts';
 
 /** Metrics that share a pass over the rows. */
 export interface Measure {
@@ -24,11 +24,10 @@ export const unmeasured = (names: MetricName[], undefinedBecause: string): Measu
   rarer: { rows: 0, what: 'rows' },
 });
 
-/** Counts some rows in a resample, by way of the others if those are fewer. */
-function counter(rows: number, test: (row: number) => boolean): (counts: Counts) => number {
-  const chosen = rowsWhere(rows, test);
+/** Counts some of a resample's rows, by way of the others if those are fewer. */
+function counter(rows: number, chosen: Int32Array): (counts: Counts) => number {
   const inverse = 2 * chosen.length > rows;
-  const visited = inverse ? rowsWhere(rows, (row) => !test(row)) : chosen;
+  const visited = inverse ? otherRows(rows, chosen) : chosen;
   return (counts) => {
     let total = 0;
     for (let i = 0; i < visited.length; i++) total += counts[visited[i]!]!;
@@ -43,20 +42,22 @@ export function proportion(
   isHit: (row: number) => boolean,
   isAmong: (row: number) => boolean = () => true,
 ): Measure {
-  const hits = counter(rows, (row) => isAmong(row) && isHit(row));
-  const trials = counter(rows, isAmong);
+  const among = rowsWhere(rows, isAmong);
+  const hit = rowsWhere(among.length, (i) => isHit(among[i]!));
+  for (let i = 0; i < hit.length; i++) hit[i] = among[hit[i]!]!;
+  const [hits, trials] = [counter(rows, hit), counter(rows, among)];
   return {
     names: [name],
     compute: (counts) => [hits(counts) / trials(counts)],
-    rarer: { rows: rowsWhere(rows, isAmong).length, what: 'rows' },
+    rarer: { rows: among.length, what: 'rows' },
     proportion: true,
   };
 }
 
 /** The mean of the amounts that are not NaN. */
 export function average(name: MetricName, values: Float64Array, what: string): Measure {
-  const isKnown = (row: number): boolean => !Number.isNaN(values[row]);
-  const [rows, count] = [rowsWhere(values.length, isKnown), counter(values.length, isKnown)];
+  const rows = rowsWhere(values.length, (row) => !Number.isNaN(values[row]));
+  const count = counter(values.length, rows);
   return {
     names: [name],
     compute: (counts) => [sumOver(rows, values, counts) / count(counts)],

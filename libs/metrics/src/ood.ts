@@ -1,7 +1,8 @@
 import { auroc, averagePrecision, fprAt95 } from './detection.ts';
 import type { Measure } from './measures.ts';
 import type { Scores } from './predictions.ts';
-import { coarsened, rank, tallier, type Tally } from './ranking.ts';
+import { coarsened, tallier, type Tally } from './ranking.ts';
+import { rank } from './sorting.ts';
 import type { Counts } from './summaries.ts';
 
 export const rowsIn = (scores: Scores): number => Object.values(scores)[0]?.length ?? 0;

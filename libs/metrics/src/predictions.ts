@@ -36,16 +36,23 @@ export function predictedClass({ classes, probabilities: p }: Predictions, row: 
 }
 
 /** 1 for each misclassified row, else 0. */
-export const mistakes = (predictions: LabelledPredictions): Uint8Array =>
-  Uint8Array.from(predictions.labels, (label, row) =>
-    Number(predictedClass(predictions, row) !== label),
-  );
+export function mistakes(predictions: LabelledPredictions): Uint8Array {
+  const { labels } = predictions;
+  const wrong = new Uint8Array(labels.length);
+  for (let row = 0; row < labels.length; row++)
+    wrong[row] = Number(predictedClass(predictions, row) !== labels[row]);
+  return wrong;
+}
 
 /** @param values [rows, classes] */
-export const ofTrueClass = (
+export function ofTrueClass(
   values: Float64Array,
   { classes, labels }: LabelledPredictions,
-): Float64Array => Float64Array.from(labels, (label, row) => values[row * classes + label]!);
+): Float64Array {
+  const found = new Float64Array(labels.length);
+  for (let row = 0; row < labels.length; row++) found[row] = values[row * classes + labels[row]!]!;
+  return found;
+}
 
 export const trueClassProbabilities = (predictions: LabelledPredictions): Float64Array =>
   ofTrueClass(predictions.probabilities, predictions);
@@ -70,10 +77,11 @@ export const reordered = ({ scores, groups }: Scored, order: number[]): Scored =
 });
 
 /** Each row's probability of one class. */
-export const columnOf = ({ classes, probabilities }: Predictions, c: number): Float64Array =>
-  new Float64Array(probabilities.length / classes).map(
-    (_, row) => probabilities[row * classes + c]!,
-  );
+export function columnOf({ classes, probabilities }: Predictions, c: number): Float64Array {
+  const column = new Float64Array(probabilities.length / classes);
+  for (let row = 0; row < column.length; row++) column[row] = probabilities[row * classes + c]!;
+  return column;
+}
 
 export const orderOfPredictions = (predictions: LabelledPredictions): number[] =>
   canonicalOrder(

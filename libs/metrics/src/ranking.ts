@@ -1,28 +1,13 @@
+import type { Ranking } from './sorting.ts';
 import { rowsWhere, type Counts } from './summaries.ts';
 
 // Rank metrics sort once, into groups of equal values. After that a resample costs one linear
 // pass, and tied rows are treated alike because no metric can tell them apart.
 
-export interface Ranking {
-  groups: number;
-  /** Each row's group, numbered by rising value. */
-  groupOf: Int32Array;
-}
-
-export function rank(values: Float64Array): Ranking {
-  const distinct = values.toSorted().filter((value, i, all) => i === 0 || value !== all[i - 1]);
-  const groupOf = new Int32Array(values.length);
-  for (let row = 0; row < values.length; row++) {
-    let low = 0;
-    let high = distinct.length - 1;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (distinct[middle]! < values[row]!) low = middle + 1;
-      else high = middle;
-    }
-    groupOf[row] = low;
-  }
-  return { groups: distinct.length, groupOf };
+function gathered(values: Int32Array, places: Int32Array): Int32Array {
+  const found = new Int32Array(places.length);
+  for (let i = 0; i < places.length; i++) found[i] = values[places[i]!]!;
+  return found;
 }
 
 /** The number of negative and of positive rows in each group. */
@@ -37,12 +22,15 @@ export function tallier(
   positive: Uint8Array,
 ): (counts: Counts) => Tally {
   const cells = new Int32Array(2 * groups);
-  const cellOf = groupOf.map((group, row) => group + groups * positive[row]!);
-  for (let row = 0; row < cellOf.length; row++) cells[cellOf[row]!]!++;
+  const cellOf = new Int32Array(groupOf.length);
+  for (let row = 0; row < cellOf.length; row++)
+    cells[(cellOf[row] = groupOf[row]! + groups * positive[row]!)]!++;
   // One cell often holds most rows. It is not counted, but given what is left.
-  const fullest = cells.reduce((best, size, cell) => (size > cells[best]! ? cell : best), 0);
+  let fullest = 0;
+  for (let cell = 1; cell < cells.length; cell++)
+    if (cells[cell]! > cells[fullest]!) fullest = cell;
   const rows = rowsWhere(cellOf.length, (row) => cellOf[row] !== fullest);
-  const targets = rows.map((row) => cellOf[row]!);
+  const targets = gathered(cellOf, rows);
   const tally = { negatives: cells.subarray(0, groups), positives: cells.subarray(groups) };
   return (counts) => {
     cells.fill(0);
@@ -91,5 +79,5 @@ export function coarsened({ groups, groupOf }: Ranking, positive: Uint8Array): R
   const joined = new Int32Array(groups);
   for (let group = 1; group < groups; group++)
     joined[group] = joined[group - 1]! + Number((kinds[group]! | kinds[group - 1]!) === BOTH);
-  return { groups: joined.at(-1)! + 1, groupOf: groupOf.map((group) => joined[group]!) };
+  return { groups: joined.at(-1)! + 1, groupOf: gathered(joined, groupOf) };
 }

@@ -1,6 +1,6 @@
 import { seededGenerator } from '@credence/contracts';
 
-import { rank } from './ranking.ts';
+import { rank } from './sorting.ts';
 import { eachOnce, type Counts } from './summaries.ts';
 
 const SEED = 2027;

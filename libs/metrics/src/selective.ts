@@ -1,4 +1,5 @@
 import type { Losses } from './ranking.ts';
+import { inRisingOrder, type Ranking } from './sorting.ts';
 import { quantile } from './summaries.ts';
 
 // What happens as rows are accepted from the lowest score up. Positive rows are the mistakes.
@@ -46,12 +47,18 @@ export const augrc = (auroc: number, errorRate: number): number =>
   (1 - auroc || 0) * errorRate * (1 - errorRate) + errorRate ** 2 / 2;
 
 /** Min-max scaling to the range within Tukey's fences. Undefined if that range is one value. */
-export function scaleWithoutOutliers(scores: Float64Array): Float64Array | undefined {
-  const sorted = scores.toSorted();
+export function scaleWithoutOutliers(
+  scores: Float64Array,
+  ranking: Ranking,
+): Float64Array | undefined {
+  const sorted = inRisingOrder(scores, ranking);
   const first = quantile(sorted, 0.25);
   const third = quantile(sorted, 0.75);
   const reach = 1.5 * (third - first);
   const min = sorted.find((score) => score >= first - reach)!;
   const max = sorted.findLast((score) => score <= third + reach)!;
-  return max > min ? scores.map((score) => (score - min) / (max - min)) : undefined;
+  if (!(max > min)) return undefined;
+  const scaled = new Float64Array(scores.length);
+  for (let row = 0; row < scores.length; row++) scaled[row] = (scores[row]! - min) / (max - min);
+  return scaled;
 }

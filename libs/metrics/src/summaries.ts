@@ -44,3 +44,12 @@ export function rowsWhere(rows: number, test: (row: number) => boolean): Int32Ar
   for (let row = 0; row < rows; row++) if (test(row)) found[count++] = row;
   return found.subarray(0, count);
 }
+
+/** @param chosen In order. */
+export function otherRows(rows: number, chosen: Int32Array): Int32Array {
+  const others = new Int32Array(rows - chosen.length);
+  for (let row = 0, met = 0; row < rows; row++)
+    if (met < chosen.length && chosen[met] === row) met++;
+    else others[row - met] = row;
+  return others;
+}

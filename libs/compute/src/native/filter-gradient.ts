@@ -16,7 +16,10 @@ function pixelsRead(conv: Conv): number[] {
   const taps = conv.filterHeight * filterWidth;
   return Array.from({ length: conv.outHeight * outWidth * taps }, (_, i) => {
     const [pixel, tap] = [Math.floor(i / taps), i % taps];
-    const row = Math.floor(pixel / outWidth) * conv.strideHeight + Math.floor(tap / filterWidth) - padInfo.top;
+    const row =
+      Math.floor(pixel / outWidth) * conv.strideHeight +
+      Math.floor(tap / filterWidth) -
+      padInfo.top;
     const column = (pixel % outWidth) * conv.strideWidth + (tap % filterWidth) - padInfo.left;
     const isInside = row >= 0 && row < inHeight && column >= 0 && column < inWidth;
     return isInside ? row * inWidth + column : inHeight * inWidth;
@@ -24,8 +27,17 @@ function pixelsRead(conv: Conv): number[] {
 }
 
 function byOneProduct(x: Tensor, dy: Tensor, conv: Conv): Tensor {
-  const pixels = tf.pad(tf.reshape(x, [conv.batchSize, -1, conv.inChannels]), [[0, 0], [0, 1], [0, 0]]);
-  const patches = nativeOp('GatherV2', pixels, tf.tensor1d(pixelsRead(conv), 'int32'), tf.scalar(1, 'int32'));
+  const pixels = tf.pad(tf.reshape(x, [conv.batchSize, -1, conv.inChannels]), [
+    [0, 0],
+    [0, 1],
+    [0, 0],
+  ]);
+  const patches = nativeOp(
+    'GatherV2',
+    pixels,
+    tf.tensor1d(pixelsRead(conv), 'int32'),
+    tf.scalar(1, 'int32'),
+  );
   const errors = tf.reshape(dy, [-1, conv.outChannels]);
   const product = tf.matMul(tf.reshape(patches, [errors.shape[0], -1]), errors, true);
   return tf.reshape(product, conv.filterShape);

@@ -1,7 +1,8 @@
 import type { Rung } from '@credence/contracts';
 
 import { mistakes, type LabelledPredictions } from '../predictions.ts';
-import { rank, tallier } from '../ranking.ts';
+import { tallier } from '../ranking.ts';
+import { rank } from '../sorting.ts';
 import { eachOnce, sum } from '../summaries.ts';
 
 // Angelopoulos et al., "Learn then Test", 2021: each threshold is a hypothesis about its error rate.

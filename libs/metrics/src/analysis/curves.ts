@@ -2,7 +2,8 @@ import { confidenceBin, confidenceOf } from '../classification.ts';
 import { riskCoverage } from '../curves.ts';
 import { oodTallier } from '../ood.ts';
 import { mistakes, type LabelledPredictions } from '../predictions.ts';
-import { rank, tallier, type Tally } from '../ranking.ts';
+import { tallier, type Tally } from '../ranking.ts';
+import { rank } from '../sorting.ts';
 import { eachOnce, sum } from '../summaries.ts';
 
 /** A point is kept once either rate has moved this far. */
