@@ -1,5 +1,5 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
 
 import {
   datasetOptions,
@@ -9,8 +9,17 @@ import {
 } from '@credence/contracts';
 import { encodeSafetensors, openDatabase, readLabelledSamples, fitReading } from '@credence/data';
 import { ingest } from '@credence/data/ingest';
+import { zipSync } from 'fflate';
 
 import { imageShape } from '../../libs/methods/src/options.ts';
+import { findIn } from './report.ts';
+
+export function zipOf(folder: string, parent: string): string {
+  const files = findIn(folder, '*.*').map((file) => [relative(folder, file), readFileSync(file)]);
+  const target = join(parent, `${basename(folder)}.zip`);
+  writeFileSync(target, zipSync(Object.fromEntries(files), { level: 0 }));
+  return target;
+}
 
 export function saveArrays(path: string, arrays: NamedArrays): string {
   writeFileSync(path, Buffer.concat(encodeSafetensors(arrays)));

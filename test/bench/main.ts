@@ -8,6 +8,7 @@ import { benchCupid, benchFundus, benchRegression } from './cupid.ts';
 import { benchDashboard } from './dashboard.ts';
 import { benchCommands, benchFirstVersion, benchFootprint } from './footprint.ts';
 import { benchImports } from './imports.ts';
+import { benchInference } from './inference.ts';
 import { benchImages, benchTables } from './ingestion.ts';
 import { benchMeasures } from './measures.ts';
 import { benchOnline, benchSoak } from './online.ts';
@@ -22,6 +23,7 @@ import { benchUpscaling } from './upscaling.ts';
 const CASES = {
   training: benchTraining,
   'image-training': benchImageTraining,
+  inference: benchInference,
   'post-hoc': benchPostHoc,
   'table-quality': benchTableQuality,
   'image-quality': benchImageQuality,

@@ -71,14 +71,6 @@ def train(model: nn.Module, splits: list[tuple[Tensor, Tensor]], options: dict) 
     return history
 
 
-def rows_per_second(model: nn.Module, x: Tensor, y: Tensor) -> float:
-    started, rows = time.perf_counter(), 0
-    while (seconds := time.perf_counter() - started) < 2:
-        measure(model, x, y)
-        rows += len(x)
-    return rows / seconds
-
-
 def main(path: str, method: str, form: str, options_json: str) -> None:
     options, splits = json.loads(options_json), load(path)
     torch.manual_seed(0)
@@ -102,8 +94,7 @@ def main(path: str, method: str, form: str, options_json: str) -> None:
         model.load_state_dict(initial)
 
     history = train(model, splits, options)
-    result = {"history": history, "accuracy": measure(model, *splits[2])[1], "version": torch.__version__}
-    print(json.dumps(result | {"rowsPerSecond": rows_per_second(model, *splits[2])}))
+    print(json.dumps({"history": history, "accuracy": measure(model, *splits[2])[1]}))
 
 
 if __name__ == "__main__":

@@ -1,26 +1,19 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 
-import { catalogue, type EpochReport, type FloatArray } from '@credence/contracts';
-import { TENSORFLOW_ENV } from '@credence/contracts/tensorflow-env';
-import { decodeSafetensors } from '@credence/data';
-import { zipSync } from 'fflate';
+import { catalogue, type EpochReport } from '@credence/contracts';
 
 import { Sandbox } from '../support/platform.ts';
-import { exportForPeer } from './export.ts';
+import { exportForPeer, zipOf } from './export.ts';
 import { DIABETES, findIn, heading, MNIST, ratio, row, runPeer, seconds } from './report.ts';
 import type { Measured } from './seeds.ts';
 
 /** These also meet the best that PyTorch can be made to do. */
 const STACKABLE = ['reconstruction-net', 'deep-ensemble'];
-/** The peers of the others predict with one pass, where Credence takes many. */
-const ONE_PASS = [...STACKABLE, 'softmax'];
 
 interface Timing {
   history: Pick<EpochReport, 'seconds' | 'validationLoss'>[];
   accuracy: number;
-  rowsPerSecond: number;
 }
 
 interface Contest {
@@ -76,25 +69,6 @@ export async function benchImageTraining(folder: string): Promise<void> {
   });
 }
 
-function zipOf(folder: string, target: string): string {
-  const files = findIn(folder, '*.*').map((file) => [relative(folder, file), readFileSync(file)]);
-  writeFileSync(target, zipSync(Object.fromEntries(files), { level: 0 }));
-  return target;
-}
-
-/** From encoded rows to probabilities and every score, in this process. */
-async function rowsPerSecond(bundle: string, inputs: FloatArray): Promise<number> {
-  Object.assign(process.env, TENSORFLOW_ENV);
-  const { traced } = await import('@credence/compute/native');
-  const { createPredictor, unpackBundle } = await import('@credence/methods');
-  using predictor = createPredictor(traced, unpackBundle(readFileSync(bundle)));
-  predictor.run(inputs);
-  let rows = 0;
-  const started = performance.now();
-  for (; performance.now() - started < 2000; rows += inputs.shape[0]!) predictor.run(inputs);
-  return (1000 * rows) / (performance.now() - started);
-}
-
 const timeOf = ({ history }: Timing): number => history.at(-1)!.seconds;
 
 /** How much sooner the first side gets to the best validation loss that both reach. */
@@ -120,7 +94,7 @@ async function contest({
 }: Contest): Promise<void> {
   await using sandbox = new Sandbox();
   await sandbox.start();
-  const file = label ? path : zipOf(path, join(sandbox.folder, `${basename(path)}.zip`));
+  const file = label ? path : zipOf(path, sandbox.folder);
   await sandbox.json('dataset', 'add', 'data', file, ...(label ? ['--label', label] : []));
   const { arrays } = await exportForPeer(
     file,
@@ -128,7 +102,6 @@ async function contest({
     sandbox.folder,
     options.size as number | undefined,
   );
-  const inputs = decodeSafetensors(readFileSync(arrays))['test.x']!;
   let last: object | undefined;
 
   heading(
@@ -140,8 +113,6 @@ async function contest({
     'Best PyTorch',
     'Speed-up',
     'Test accuracies',
-    'Predicted rows a second',
-    'Speed-ups',
   );
   for (const method of methods) {
     const hasBase = method === 'cupid';
@@ -162,14 +133,11 @@ async function contest({
     );
     const query = `{ run(id: "${trained.run}") { modelVersion { manifest { options } } history { seconds validationLoss } } }`;
     const { modelVersion, history } = (await sandbox.json('query', query)).data.run;
-    const bundle = join(sandbox.folder, `${method}.zip`);
-    await sandbox.json('model', 'download', trained.version, bundle);
     // The server is still busy with the new version for a moment.
     await setTimeout(3000);
     const ours: Timing = {
       history,
       accuracy: trained.metrics.find(({ name }) => name === 'accuracy')!.value!,
-      rowsPerSecond: await rowsPerSecond(bundle, inputs),
     };
 
     const settled = { ...modelVersion.manifest.options, ...(hasBase && { base: last }) };
@@ -189,7 +157,6 @@ async function contest({
       if (Math.abs(ours.accuracy - accuracy) > tolerance)
         throw new Error(`${method}, ${form}: the accuracies are ${ours.accuracy} and ${accuracy}.`);
     const [idiomatic, best] = [peers[0]!, peers.toSorted((a, b) => timeOf(a) - timeOf(b))[0]!];
-    const rates = [idiomatic.rowsPerSecond, Math.max(...peers.map((each) => each.rowsPerSecond))];
     row(
       `\`${method}\``,
       seconds(timeOf(ours)),
@@ -200,12 +167,6 @@ async function contest({
         ? [`${seconds(timeOf(best))}, ${best.form}`, ratio(timeOf(best), timeOf(ours))]
         : ['', '']),
       [ours, idiomatic].map(({ accuracy }) => accuracy.toFixed(3)).join(', '),
-      ...(ONE_PASS.includes(method)
-        ? [
-            Math.round(ours.rowsPerSecond).toLocaleString('en-US'),
-            rates.map((rate) => ratio(ours.rowsPerSecond, rate)).join(', '),
-          ]
-        : ['', '']),
     );
   }
 }

@@ -27,8 +27,13 @@ export interface Runner<Result> extends Disposable {
 
 export const OVERFLOW = 'The model overflowed';
 
+function allFinite({ values }: FloatArray): boolean {
+  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
+  return true;
+}
+
 export function checkFinite(results: NamedArrays): NamedArrays {
-  if (Object.values(results).every(({ values }) => values.every(Number.isFinite))) return results;
+  if (Object.values(results).every(allFinite)) return results;
   throw new CredenceError(
     'DIVERGED',
     `${OVERFLOW} on some rows. Train it with a lower learningRate or, if it was imported, check its scale, mean and std.`,
@@ -93,8 +98,8 @@ const scorerOf =
   <Decoded>(decode: (manifest: Manifest, results: NamedArrays) => Decoded) =>
   (executor: Executor, fitted: Fitted): Runner<Decoded> => {
     const { manifest } = fitted;
-    const runner = compileRunner(executor, fitted, (predict, x) => answers(manifest, predict(x)));
-    return { ...runner, run: (inputs) => decode(manifest, runner.run(inputs)) };
+    const runner = servingCompiler(executor, fitted)((predict, x) => answers(manifest, predict(x)));
+    return { ...runner, run: (inputs) => decode(manifest, checkFinite(runner.run(inputs))) };
   };
 
 export const createPredictor = scorerOf(decodeClasses);

@@ -8,11 +8,11 @@ const close = fc
   .map((n) => Math.sign(n) * (1 + Math.abs(n) * 2 ** -40));
 const any = fc.oneof(fc.double({ noNaN: true }), close, fc.constantFrom(0, -0, 1, -1));
 
-test("a row's group is the number of distinct values below its own, with 0 and -0 as one", () => {
+test("a row's group is the number of distinct values below its own, with 0 and -0 as one", async () => {
   const lists = fc.oneof(
     ...[any, close].map((value) => fc.array(value, { maxLength: 400, size: 'max' })),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(lists, (list) => {
       const values = Float64Array.from(list);
       const distinct = [...new Set(values.toSorted())];
