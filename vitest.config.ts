@@ -4,6 +4,8 @@ import { defineConfig } from 'vitest/config';
 const NEEDS_STORAGE = ['libs/registry/**/*.test.ts', 'apps/api/**/*.test.ts'];
 const NEEDS_TENSORFLOW = ['libs/{compute,methods}/**/*.test.ts', 'infra/gpu-check/*.test.ts'];
 const ON_WEBGPU = 'libs/**/webgpu.test.ts';
+/** It downloads and builds everything afresh, so `npm run test:install` runs it apart. */
+const INSTALLS = 'test/install.test.ts';
 
 export default defineConfig({
   // One copy of graphql, whether a package imports or requires it.
@@ -41,7 +43,14 @@ export default defineConfig({
         },
       },
       { extends: true, test: { name: 'webgpu', include: [ON_WEBGPU] } },
-      { extends: true, test: { name: 'end-to-end', include: ['test/**/*.test.ts'] } },
+      {
+        extends: true,
+        test: {
+          name: 'end-to-end',
+          include: ['test/**/*.test.ts'],
+          exclude: process.env.INSTALL ? [] : [INSTALLS],
+        },
+      },
     ],
   },
 });

@@ -3,11 +3,12 @@ import { parse } from 'node:path';
 import { defineConfig, type UserConfig } from 'tsdown';
 
 /** These find their own files by path, are large and seldom used, or are optional and not installed. */
-const UNBUNDLED = [
+export const UNBUNDLED = [
   /^@duckdb\//,
   /^@tensorflow\//,
   /^@prisma\/client/,
   '@graphql-yoga/render-graphiql',
+  'mnist',
   'pino',
   'piscina',
   'sharp',

@@ -16,13 +16,21 @@ const commands: Record<string, (args: string[]) => Promise<number>> = {
         console.error(`${error.message} CUDA will not be used.`),
       );
     // npm moves to the package's folder, but paths in the arguments are relative to the user's.
-    const cwd = process.env.INIT_CWD ?? process.cwd();
-    return run(process.execPath, [join(root, 'apps/cli/dist/main.js'), ...args], { cwd });
+    process.chdir(process.env.INIT_CWD ?? '.');
+    return process.execve!(process.execPath, [
+      process.execPath,
+      join(root, 'apps/cli/dist/main.js'),
+      ...args,
+    ]);
   },
   async build(args) {
     await build();
     if (args.includes('--cuda')) await installCuda();
     return 0;
+  },
+  async release() {
+    await build();
+    return run(process.execPath, ['infra/release/main.ts']);
   },
   async test(args) {
     await build();

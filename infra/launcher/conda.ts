@@ -1,15 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 
+import { cache } from './cache.ts';
 import { findProgram, root, step } from './shell.ts';
 import { sha256, unlessCurrent } from './stamps.ts';
-
-export const cache = resolve(
-  process.env.INIT_CWD ?? '.',
-  process.env.CREDENCE_CACHE ||
-    join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'credence'),
-);
 
 const MICROMAMBA = {
   url: 'https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-linux-64',

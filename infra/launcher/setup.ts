@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs
 import { delimiter, join } from 'node:path';
 
 import { ensureAddon } from './addon.ts';
-import { cache, ensureEnvironment } from './conda.ts';
+import { cache } from './cache.ts';
+import { ensureEnvironment } from './conda.ts';
 import { link, LINKS } from './links.ts';
 import { root, step } from './shell.ts';
 import { sha256, unlessCurrent } from './stamps.ts';
@@ -19,12 +20,23 @@ const SOURCES = [
   'turbo.json',
 ];
 const NOT_SOURCE = /^(\..*|node_modules|dist|out|generated|next-env\.d\.ts|.*\.test\.ts)$/;
-const BUILT = [
+export const BUILT = [
   'apps/api/dist',
   'apps/cli/dist',
   'apps/worker/dist',
   'apps/web/out',
   'libs/client/dist',
+];
+
+/** The last three undo what an outer npm, which is installing or packing this one, passes down. */
+export const NPM_FLAGS = [
+  '--ignore-scripts',
+  '--loglevel=error',
+  '--no-audit',
+  '--no-fund',
+  '--include=dev',
+  '--global=false',
+  '--dry-run=false',
 ];
 
 /** Installs the programs, the packages and the addon, and puts them on this process's PATH. */
@@ -48,7 +60,7 @@ export async function install(): Promise<void> {
   await unlessCurrent(
     join(root, 'node_modules/.installed'),
     sha256(readFileSync(join(root, 'package-lock.json'))),
-    () => step('Installing packages', 'npm', ['ci', '--ignore-scripts', '--loglevel=error']),
+    () => step('Installing packages', 'npm', ['ci', ...NPM_FLAGS]),
   );
   await ensureAddon(tools);
   link('tools', tools);
@@ -59,6 +71,8 @@ export async function install(): Promise<void> {
 }
 
 export async function build(): Promise<void> {
+  // A release comes built, and without its sources.
+  if (!existsSync(join(root, 'turbo.json'))) return;
   const stamp = join(root, 'node_modules/.built');
   if (!BUILT.every((folder) => existsSync(join(root, folder)))) rmSync(stamp, { force: true });
   // Turbo would find that nothing changed too, but takes longer than most commands do.
