@@ -7,11 +7,13 @@ import { Sandbox } from '../support/platform.ts';
 import { exportForPeer, zipOf } from './export.ts';
 import { DIABETES, findIn, heading, median, MNIST, ratio, row, runPeer } from './report.ts';
 
-/** From encoded rows to probabilities and scores, in this process. The peer takes the better of two sizes of batch. */
+/** From encoded rows to probabilities and scores, as a file is scored, but in this process. The peer takes the better of two sizes of batch. */
 export async function benchInference(folder: string): Promise<void> {
   Object.assign(process.env, TENSORFLOW_ENV);
   const { traced } = await import('@credence/compute/native');
-  const { createPredictor, fitBundle } = await import('@credence/methods');
+  const { fitBundle } = await import('@credence/methods');
+  const { answers, decodeClasses, servingCompiler } =
+    await import('../../libs/methods/src/predictor.ts');
   await using sandbox = new Sandbox();
   using db = await openDatabase();
 
@@ -32,15 +34,16 @@ export async function benchInference(folder: string): Promise<void> {
       const values = new Float32Array(shape.reduce((product, size) => product * size)).map(
         Math.random,
       );
-      using predictor = createPredictor(traced, bundle);
+      const { manifest } = bundle;
+      using runner = servingCompiler(traced, bundle)((predict, x) => answers(manifest, predict(x)));
       const ours = median(
         Array.from({ length: 3 }, () => {
           const started = performance.now();
-          predictor.run({ shape, values });
+          decodeClasses(manifest, runner.run({ shape, values }));
           return (1000 * rows) / (performance.now() - started);
         }),
       );
-      const given = [bundle.manifest.classes.length, shape, bundle.manifest.options].map((each) =>
+      const given = [manifest.classes.length, shape, manifest.options].map((each) =>
         JSON.stringify(each),
       );
       const ratios = ['idiomatic', 'stacked'].map((form) =>

@@ -8,11 +8,8 @@ import { byName, fromTensor, scope, toTensor } from './tensors.ts';
 import { tf } from './tf.ts';
 
 /** Enough rows to hide the cost of a native call, and few enough to stay in cache. Even a tiny image has large feature maps. */
-export const batchRowsFor = (row: number[]): number =>
-  Math.max(
-    8,
-    Math.min(row.length > 1 ? 128 : 1024, Math.ceil(100_000 / tf.util.sizeFromShape(row))),
-  );
+export const batchRowsFor = (row: number[], most = row.length > 1 ? 128 : 1024): number =>
+  Math.max(8, Math.min(most, Math.ceil(100_000 / tf.util.sizeFromShape(row))));
 
 /** A function of a network and of arrays with a row per sample. So are its results. */
 export type RowFunction = (forward: Forward, ...inputs: Tensor[]) => Record<string, Tensor>;

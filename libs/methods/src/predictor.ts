@@ -98,8 +98,9 @@ const scorerOf =
   <Decoded>(decode: (manifest: Manifest, results: NamedArrays) => Decoded) =>
   (executor: Executor, fitted: Fitted): Runner<Decoded> => {
     const { manifest } = fitted;
-    const runner = servingCompiler(executor, fitted)((predict, x) => answers(manifest, predict(x)));
-    return { ...runner, run: (inputs) => decode(manifest, checkFinite(runner.run(inputs))) };
+    // Batches of one size, whatever the network, keep a version's outputs equal to its base's, bit for bit.
+    const runner = compileRunner(executor, fitted, (predict, x) => answers(manifest, predict(x)));
+    return { ...runner, run: (inputs) => decode(manifest, runner.run(inputs)) };
   };
 
 export const createPredictor = scorerOf(decodeClasses);
