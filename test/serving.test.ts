@@ -57,7 +57,7 @@ test("the manual's TypeScript compiles and runs against the packed package", asy
     (await promisify(execFile)(program, args, { cwd: box.folder, env })).stdout;
   box.write('package.json', '{ "type": "module" }');
   const tarball = (await run('npm', 'pack', ROOT, '--ignore-scripts', '--silent')).trim();
-  await run('npm', 'install', '--offline', '--no-audit', `./${tarball}`);
+  await run('npm', 'install', '--offline', '--ignore-scripts', '--no-audit', `./${tarball}`);
   const source = between('```ts\n', '```');
   box.write('main.ts', source);
   box.write('wrong.ts', `${source}\n// @ts-expect-error\nvoid (answers[0].verdict === 'fine');\n`);
