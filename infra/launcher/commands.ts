@@ -56,6 +56,10 @@ const commands: Record<string, (args: string[]) => Promise<number>> = {
       });
     return run(process.execPath, ['test/bench/main.ts', ...args], { env });
   },
+  async reproduce(args) {
+    await build();
+    return run(process.execPath, ['test/reproduce/main.ts', ...args]);
+  },
   async 'gpu-check'(args) {
     const env = { ...process.env, ...TENSORFLOW_ENV };
     return run(process.execPath, ['infra/gpu-check/main.ts', ...args], { env });

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 
 import { Sandbox } from '../support/platform.ts';
 import { FASHION, findIn, heading, MNIST, row, seconds } from './report.ts';
-import { summary, trainSeeds, type Figure, type Measured } from './seeds.ts';
+import { summary, trainSeeds, type Measured } from './seeds.ts';
 
 const CUPID = ['aleatoric', 'epistemic', 'epistemic_logit'];
 
@@ -62,77 +62,6 @@ export async function benchCupid(folder: string): Promise<void> {
         figure(['error_auroc', score]),
         ...oodSets.map((ood) => figure(['ood_auroc', score, ood])),
       );
-  }
-}
-
-/** The poster's tables 1 and 2. Each seed has its own base. */
-export async function benchFundus(folder: string): Promise<void> {
-  const oodSets = ['origa', 'cifar'];
-  await using sandbox = await started({
-    acrima: findIn(folder, 'acrima'),
-    origa: findIn(folder, 'fundus-origa*'),
-    cifar: findIn(folder, 'cifar10*'),
-  });
-  const measures = (score: string): Figure[] => [
-    ['accuracy'],
-    ...['error_auroc', 'aurc', 'spearman'].map((name): Figure => [name, score]),
-    ...oodSets.flatMap((ood): Figure[] => [
-      ['ood_auroc', score, ood],
-      ['ood_aupr', score, ood],
-    ]),
-  ];
-  const report = (
-    method: string,
-    scores: string[],
-    evaluations: Pick<Measured, 'metrics'>[],
-  ): void => {
-    for (const score of scores)
-      row(method, score, ...measures(score).map((figure) => summary(evaluations, figure, 3)));
-  };
-  heading('Method', 'Score', ...measures('').map((figure) => figure.filter(Boolean).join(' ')));
-
-  const trained = {
-    softmax: ['entropy'],
-    'posterior-network': ['aleatoric', 'epistemic'],
-    bnn: ['spread'],
-    evidential: ['vacuity'],
-  };
-  let bases: string[] | undefined;
-  for (const [method, scores] of Object.entries(trained)) {
-    const { evaluations, versions } = await trainSeeds(sandbox, 'acrima', [
-      '--method',
-      method,
-      ...asOod(oodSets),
-    ]);
-    bases ??= versions;
-    report(method, scores, evaluations);
-  }
-  const onBase = (method: string, seed: number): Promise<Measured> =>
-    sandbox.json(
-      'train',
-      'acrima',
-      '--model',
-      'added',
-      '--method',
-      method,
-      '--base',
-      bases![seed]!,
-      '--seed',
-      String(seed),
-      ...asOod(oodSets),
-    );
-  const added = {
-    cupid: CUPID,
-    'mc-dropout': ['spread'],
-    'rate-in': ['rate_in'],
-    rue: ['rue'],
-    igrue: ['igrue'],
-    knn: ['knn'],
-  };
-  for (const [method, scores] of Object.entries(added)) {
-    const evaluations: Measured[] = [];
-    for (const seed of bases!.keys()) evaluations.push(await onBase(method, seed));
-    report(method, scores, evaluations);
   }
 }
 

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 
 import { benchComparison, benchIntervals } from './comparison.ts';
 import { benchCost } from './cost.ts';
-import { benchCupid, benchFundus, benchRegression } from './cupid.ts';
+import { benchCupid, benchRegression } from './cupid.ts';
 import { benchDashboard } from './dashboard.ts';
 import { benchCommands, benchFirstVersion, benchFootprint } from './footprint.ts';
 import { benchImports } from './imports.ts';
@@ -29,7 +29,6 @@ const CASES = {
   'image-quality': benchImageQuality,
   imports: benchImports,
   cupid: benchCupid,
-  fundus: benchFundus,
   regression: benchRegression,
   upscaling: benchUpscaling,
   'cupid-cost': benchCost,

@@ -34,6 +34,10 @@ export function summary(
           (!ood || each.ood === `${ood}@1`),
       )?.value ?? NaN,
   );
+  return meanAndSd(values, digits);
+}
+
+export function meanAndSd(values: number[], digits: number): string {
   const mean = values.reduce((sum, value) => sum + value) / values.length;
   if (values.length === 1) return mean.toFixed(digits);
   const sd = Math.sqrt(

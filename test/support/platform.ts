@@ -20,17 +20,19 @@ export interface Outcome {
 /** The built `credence` command, with a home and a working folder of its own. */
 export class Sandbox implements AsyncDisposable {
   readonly folder = mkdtempSync(join(tmpdir(), 'credence-test-'));
-  readonly home = join(this.folder, 'home');
+  readonly home: string;
   /** Nothing of a real installation's gets in. */
-  readonly env: NodeJS.ProcessEnv = {
-    ...Object.fromEntries(
-      Object.entries(process.env).filter(([name]) => !name.startsWith('CREDENCE_')),
-    ),
-    CREDENCE_HOME: this.home,
-  };
+  readonly env: NodeJS.ProcessEnv = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !name.startsWith('CREDENCE_')),
+  );
   /** A command that `spawn` runs the program with. */
   wrapper: string[] = [];
   #up: ChildProcess | undefined;
+
+  /** @param home One that is to outlast the sandbox. */
+  constructor(home?: string) {
+    this.env.CREDENCE_HOME = this.home = home ?? join(this.folder, 'home');
+  }
 
   write(name: string, content: string): string {
     writeFileSync(join(this.folder, name), content);
