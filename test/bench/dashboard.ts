@@ -51,6 +51,8 @@ export async function benchDashboard(folder: string): Promise<void> {
   async function compare(title: string): Promise<void> {
     await page.goto('/');
     await shownAt(page, 'Tick versions');
+    // As a reader would, and so that the browser's own start is not timed.
+    await page.waitForTimeout(3000);
     await page.goto(`/compare/?${all}`, { waitUntil: 'commit' });
     row(
       title,

@@ -7,6 +7,7 @@ import { benchCost } from './cost.ts';
 import { benchCupid, benchRegression } from './cupid.ts';
 import { benchDashboard } from './dashboard.ts';
 import { benchCommands, benchFirstVersion, benchFootprint } from './footprint.ts';
+import { benchGrowth } from './growth.ts';
 import { benchImports } from './imports.ts';
 import { benchInference } from './inference.ts';
 import { benchImages, benchTables } from './ingestion.ts';
@@ -43,6 +44,7 @@ const CASES = {
   lists: benchLists,
   footprint: benchFootprint,
   'first-version': benchFirstVersion,
+  growth: benchGrowth,
   commands: benchCommands,
   dashboard: benchDashboard,
   tables: benchTables,

@@ -24,7 +24,7 @@ export const eager: Executor = {
 
   loop(spec) {
     let state = hold(spec.state);
-    const data = hold(spec.data);
+    let data = hold(spec.data);
     const take = (feeds: Tensor[]): number => {
       const previous = state;
       const next = spec.step(previous, data, feeds);
@@ -39,6 +39,10 @@ export const eager: Executor = {
         for (let i = 0; i < count; i++)
           total += tf.tidy(() => take(feeds.map((feed) => rowOf(feed, i))));
         return total;
+      },
+      load(next) {
+        tf.dispose(data);
+        data = hold(next);
       },
       state: () => copy(state),
       [Symbol.dispose]: () => tf.dispose([state, data]),

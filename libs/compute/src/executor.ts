@@ -41,6 +41,8 @@ export interface LoopSpec {
 export interface Loop extends Disposable {
   /** Takes a step for each of the first `steps` rows of the feeds, and sums their losses. */
   run(feeds: Tensor[], steps: number): number;
+  /** Replaces the data with as much again. */
+  load(data: Tensor[]): void;
   /** The caller disposes of these. */
   state(): Tensor[];
 }

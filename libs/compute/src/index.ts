@@ -24,7 +24,7 @@ export { randomNormal, randomUniform } from './ops/random.ts';
 export { fromTensor, scope, stopGradient, toTensor, toTensors } from './tensors.ts';
 export { tf } from './tf.ts';
 export type { Checkpoint, Checkpoints } from './training/checkpoints.ts';
-export type { Samples } from './training/learner.ts';
+export type { Samples, StreamedSamples } from './training/learner.ts';
 export { trainingOptions, type TrainingOptions } from './training/options.ts';
 export type { Objective, Step } from './training/step.ts';
 export { train } from './training/train.ts';

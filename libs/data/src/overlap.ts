@@ -7,6 +7,9 @@ import type { Preprocessing } from './preprocessing.ts';
 import { readRows } from './rows.ts';
 import { readSamples, type Samples } from './samples.ts';
 
+/** The training rows may be too many to hold. */
+const PART_VALUES = 2 ** 25;
+
 /**
  * How many of these rows a model was trained or stopped on. Rows are known by the values that the
  * model reads, so a renamed or reshaped copy is caught. A row that merely equals a fitted one, but
@@ -18,9 +21,14 @@ export async function countFittedRows(
   trainedOn: StoredTable,
   preprocessing: Preprocessing,
 ): Promise<number> {
-  return countAmong(fingerprinted(samples), async (splits) =>
-    fingerprinted(await readSamples(db, trainedOn, preprocessing, splits)),
-  );
+  const size = Math.ceil(PART_VALUES / rowSize(samples.inputs));
+  return countAmong(fingerprinted(samples), async function* (splits) {
+    const rows = splits.reduce((sum, split) => sum + trainedOn.profile.splits[split], 0);
+    for (let start = 0; start < rows; start += size)
+      yield fingerprinted(
+        await readSamples(db, trainedOn, preprocessing, splits, [start, start + size]),
+      );
+  });
 }
 
 /** The same for images that are read at their own size, which are known by their stored pixels. */
@@ -30,7 +38,9 @@ export async function countFittedImages(
   splits: readonly Split[],
   trainedOn: StoredTable,
 ): Promise<number> {
-  return countAmong(await digested(db, table, splits), (its) => digested(db, trainedOn, its));
+  return countAmong(await digested(db, table, splits), async function* (its) {
+    yield await digested(db, trainedOn, its);
+  });
 }
 
 interface Fingerprinted extends Pick<Samples, 'keys'> {
@@ -39,12 +49,16 @@ interface Fingerprinted extends Pick<Samples, 'keys'> {
 
 async function countAmong(
   rows: Fingerprinted,
-  readTrainedOn: (splits: Split[]) => Promise<Fingerprinted>,
+  readTrainedOn: (splits: Split[]) => AsyncIterable<Fingerprinted>,
 ): Promise<number> {
-  const fitted = new Set((await readTrainedOn(['train', 'validation'])).prints);
-  const rest = await readTrainedOn(['calibration', 'test']);
-  const [restKeys, keys] = [rest.keys(), rows.keys()];
-  const heldOut = new Map(rest.prints.map((print, row) => [restKeys[row], print]));
+  const [wanted, fitted] = [new Set(rows.prints), new Set<string>()];
+  for await (const { prints } of readTrainedOn(['train', 'validation']))
+    for (const print of prints) if (wanted.has(print)) fitted.add(print);
+  const heldOut = new Map<string | undefined, string>();
+  for await (const { prints, keys } of readTrainedOn(['calibration', 'test']))
+    for (const [row, key] of keys().entries())
+      if (fitted.has(prints[row]!)) heldOut.set(key, prints[row]!);
+  const keys = rows.keys();
   return rows.prints.filter((print, row) => fitted.has(print) && heldOut.get(keys[row]) !== print)
     .length;
 }

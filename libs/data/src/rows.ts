@@ -5,6 +5,8 @@ import { stored, type Database } from './database.ts';
 import { hashKeyOf, readIndex, shuffleOf, type RowIndex } from './row-index.ts';
 import { everyRow, gatherColumns } from './scan.ts';
 
+export type Range = [start: number, end: number];
+
 export interface Rows {
   /** Each row's position in the stored table. */
   positions: Uint32Array;
@@ -18,18 +20,18 @@ export interface Rows {
 
 /**
  * Reads some splits of a stored table, in an order that does not depend on that of the user's file.
- * @param most Keeps only the first rows, which are a random sample.
+ * @param range Keeps only these of the rows, which are a random sample.
  */
 export async function readRows(
   db: Database,
   table: StoredTable,
   wantedColumns: number[],
   splits: readonly Split[],
-  most?: number,
+  range?: Range,
 ): Promise<Rows> {
   const { rows, keyColumn } = table.profile;
   const index = await readIndex(table.index);
-  const chosen = shuffledRows(index, splits).subarray(0, most);
+  const chosen = shuffledRows(index, splits).subarray(...(range ?? [0]));
   const places = new Int32Array(rows).fill(-1);
   for (let place = 0; place < chosen.length; place++) places[chosen[place]!] = place;
 

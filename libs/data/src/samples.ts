@@ -18,7 +18,7 @@ import { textAt, type ColumnValues } from './cells.ts';
 import type { Database } from './database.ts';
 import { readImages } from './images.ts';
 import { encode, fitPreprocessing, type Preprocessing } from './preprocessing.ts';
-import { readRows, type Rows } from './rows.ts';
+import { readRows, type Range, type Rows } from './rows.ts';
 
 // Any table is read through a model's own preprocessing: columns by name, and classes by label.
 
@@ -43,7 +43,10 @@ export interface Reading {
   classes: string[];
 }
 
-/** Fits to the training split the way in which every row will be read. */
+/** More cells than this would not change a mean or a scale. */
+const MOST_FITTED = 2 ** 26;
+
+/** Fits to the training split, or to a sample of a huge one, the way in which every row will be read. */
 export async function fitReading(
   db: Database,
   table: StoredTable,
@@ -51,7 +54,14 @@ export async function fitReading(
 ): Promise<Reading> {
   const features = featuresOf(table.profile);
   const { name: label } = labelOf(table.profile)!;
-  const { columns } = await readRows(db, table, matchColumns(features, table), ['train']);
+  const most = Math.floor(MOST_FITTED / Math.max(1, features.length));
+  const { columns } = await readRows(
+    db,
+    table,
+    matchColumns(features, table),
+    ['train'],
+    [0, most],
+  );
   const preprocessing = { ...fitPreprocessing(features, columns, scaling), image };
   return { preprocessing, label, classes: table.profile.classes.map(({ name }) => name) };
 }
@@ -61,8 +71,15 @@ export async function readSamples(
   table: StoredTable,
   preprocessing: Preprocessing,
   splits: readonly Split[] = SPLITS,
+  range?: Range,
 ): Promise<Samples> {
-  const rows = await readRows(db, table, matchColumns(preprocessing.features, table), splits);
+  const rows = await readRows(
+    db,
+    table,
+    matchColumns(preprocessing.features, table),
+    splits,
+    range,
+  );
   return encoded(db, rows, preprocessing, table);
 }
 
@@ -71,10 +88,10 @@ async function withLabelCells(
   table: StoredTable,
   { preprocessing, label }: Reading,
   splits: readonly Split[],
-  most?: number,
+  range?: Range,
 ): Promise<[ColumnValues, Samples]> {
   const positions = [matchLabel(label, table), ...matchColumns(preprocessing.features, table)];
-  const { columns, ...rows } = await readRows(db, table, positions, splits, most);
+  const { columns, ...rows } = await readRows(db, table, positions, splits, range);
   return [
     columns[0]!,
     await encoded(db, { ...rows, columns: columns.slice(1) }, preprocessing, table),
@@ -96,9 +113,9 @@ export async function readMeasuredSamples(
   table: StoredTable,
   reading: Reading,
   splits: readonly Split[],
-  most?: number,
+  range?: Range,
 ): Promise<MeasuredSamples> {
-  const [targets, samples] = await withLabelCells(db, table, reading, splits, most);
+  const [targets, samples] = await withLabelCells(db, table, reading, splits, range);
   if (!Array.isArray(targets) && !targets.includes(NaN)) return { targets, ...samples };
   throw badInput(
     `The model predicts a number, but not every label of ${table.reference} is one. To test such rows, pass them as --ood.`,
@@ -110,9 +127,9 @@ export async function readLabelledSamples(
   table: StoredTable,
   reading: Reading,
   splits: readonly Split[],
-  most?: number,
+  range?: Range,
 ): Promise<LabelledSamples> {
-  const [cells, samples] = await withLabelCells(db, table, reading, splits, most);
+  const [cells, samples] = await withLabelCells(db, table, reading, splits, range);
   const { classes } = reading;
   const find = categoryFinder(classes);
   const labels = new Int32Array(cells.length).map((_, row) =>

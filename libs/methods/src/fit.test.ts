@@ -9,7 +9,9 @@ import { ingest, scratchPath, zip } from '../../../test/support/files.ts';
 import { bars } from '../../../test/support/images.ts';
 import { patients } from '../../../test/support/tables.ts';
 import { readIndex } from '../../data/src/row-index.ts';
+import { readingOf } from './bundle.ts';
 import { evaluateBundle, fitBundle, packBundle, unpackBundle } from './index.ts';
+import { readTraining } from './training/samples.ts';
 
 const db = await openDatabase();
 afterAll(() => db[Symbol.dispose]());
@@ -40,6 +42,24 @@ test('it learns, notices a shift, and keeps its promised rates', async () => {
   expect(metric('ood_auroc').value).toBeGreaterThan(0.85);
   expect(metric('coverage').value).toBeCloseTo(0.95, 1);
   expect(metric('false_alarm_rate').value).toBeCloseTo(0.05, 1);
+});
+
+test('a training split that is too large to hold is streamed, every row of it, and learns as well', async () => {
+  const reading = { ...readingOf(bundle), target: null };
+  const rowsOf = ({ inputs: { shape, values } }) =>
+    Array.from({ length: shape[0] }, (_, row) =>
+      values.subarray(row * shape[1], (row + 1) * shape[1]).join(),
+    );
+  const { parts } = await readTraining(db, dataset, reading, 10_000);
+  expect(parts.length).toBeGreaterThan(5);
+  expect(new Set(parts.flatMap((read) => rowsOf(read())))).toEqual(
+    new Set(rowsOf(await readTraining(db, dataset, reading))),
+  );
+
+  const streamed = await fitBundle({ ...workbench, mostHeld: 10_000 }, job);
+  const [held, own] = [await measure(bundle, patients(50)), await measure(streamed, patients(50))];
+  expect(own('auc').value).toBeCloseTo(held('auc').value, 1);
+  expect(own('accuracy').value).toBeGreaterThan(0.85);
 });
 
 test('fresh familiar rows are not unfamiliar, but an unseen category is', async () => {

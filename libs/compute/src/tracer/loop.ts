@@ -18,16 +18,19 @@ export function compileLoop(spec: LoopSpec): Loop {
   const read = variables.map(({ handle, dtype }) =>
     graph.op('ReadVariableOp', [handle], dtype, { dtype }),
   );
-  /** Returns `result` once the first variables hold `values`. */
-  const store = (values: Value[], result: Value): Value => {
+  /** Returns `result` once the variables from `first` on hold `values`. */
+  const store = (values: Value[], result: Value, first = 0): Value => {
     const after = values.map(
-      (value, i) => graph.node('AssignVariableOp', { inputs: [variables[i]!.handle, value] }).name,
+      (value, i) =>
+        graph.node('AssignVariableOp', { inputs: [variables[first + i]!.handle, value] }).name,
     );
     return graph.node('Identity', { inputs: [result], outputs: [result.dtype], after }).outputs[0]!;
   };
 
   const initial = resident.map((tensor) => placeholder(graph, tensor));
   const initialised = store(initial, graph.scalar(0, 'float32'));
+  const data = initial.slice(spec.state.length);
+  const loaded = store(data, graph.scalar(0, 'float32'), spec.state.length);
 
   const steps = graph.op('Placeholder', [], DType.int32, { dtype: DType.int32, shape: [] });
   const feeds = spec.feeds.map((feed) => placeholder(graph, feed));
@@ -48,6 +51,7 @@ export function compileLoop(spec: LoopSpec): Loop {
         const inputs = [tf.scalar(count, 'int32'), ...tensors];
         return session.run([steps, ...feeds], inputs, [total])[0]!.dataSync()[0]!;
       }),
+    load: (tensors) => tf.dispose(session.run(data, tensors, [loaded])),
     state: () =>
       tf.tidy(() => session.run([steps], [tf.scalar(0, 'int32')], read.slice(0, state.length))),
     [Symbol.dispose]: () => session[Symbol.dispose](),

@@ -1,4 +1,5 @@
 import { badInput, seededGenerator, type FloatArray, type NamedArrays } from '@credence/contracts';
+import type { Tensor } from '@tensorflow/tfjs';
 
 import type { Executor, Loop } from '../executor.ts';
 import { compileInference, type Inference } from '../inference.ts';
@@ -16,9 +17,14 @@ export interface Samples {
   targets: FloatArray;
 }
 
+/** Rows that may be too many to hold. These are then the first of several parts, all of one size. */
+export interface StreamedSamples extends Samples {
+  parts?: (() => Samples)[];
+}
+
 export interface LearnerSetup {
   executor: Executor;
-  training: Samples;
+  training: StreamedSamples;
   validation: Samples;
   options: TrainingOptions;
   seed: number;
@@ -31,6 +37,8 @@ export interface Learner extends Disposable {
   /** The running statistics, then Adam's state. */
   state(): FloatArray[];
 }
+
+const tensorsOf = ({ inputs, targets }: Samples): Tensor[] => [inputs, targets].map(toTensor);
 
 /** @param resumed An earlier learner's state. */
 export function createLearner(
@@ -47,12 +55,20 @@ export function createLearner(
   );
   const names = [...running, ...learned];
   const rows = training.inputs.shape[0]!;
-  const batches = planBatches(rows, network, options, seed, random);
+  const { parts = [() => training] } = training;
+  // To the schedule and the shuffling, each part is an epoch of its own.
+  const batches = planBatches(
+    rows,
+    network,
+    { ...options, epochs: options.epochs * parts.length },
+    seed,
+    random,
+  );
   let pieces = 1;
   let loop: Loop | undefined;
   let validator: Inference | undefined;
 
-  function compileLoop(epoch: number): Loop {
+  function compileLoop(turn: number): Loop {
     const tensors = names.map((name) => toTensor(initial[name]!));
     const weights = tensors.slice(running.length);
     return executor.loop({
@@ -61,17 +77,23 @@ export function createLearner(
         ...(pieces > 1 ? weights.map((weight) => tf.zerosLike(weight)) : []),
       ],
       names,
-      data: [training.inputs, training.targets].map(toTensor),
-      feeds: batches.feeds(epoch, pieces),
+      data: tensorsOf(training),
+      feeds: batches.feeds(turn, pieces),
       step: adamStep(objective, running, learned),
     });
   }
 
   function run(epoch: number): number {
-    using _tensors = scope();
-    loop ??= compileLoop(epoch);
-    const feeds = batches.feeds(epoch, pieces);
-    return (loop.run(feeds, feeds[0]!.shape[0]) * batches.size) / rows;
+    let total = 0;
+    for (const [i, read] of parts.entries()) {
+      using _tensors = scope();
+      const turn = (epoch - 1) * parts.length + i + 1;
+      loop ??= compileLoop(turn);
+      if (parts.length > 1) loop.load(tensorsOf(read()));
+      const feeds = batches.feeds(turn, pieces);
+      total += loop.run(feeds, feeds[0]!.shape[0]);
+    }
+    return (total * batches.size) / (rows * parts.length);
   }
 
   /** Memory runs out in the first epoch, if ever, and so before there is anything to lose. */

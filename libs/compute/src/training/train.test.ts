@@ -57,6 +57,20 @@ test('an epoch counts each row once, and the padding not at all', () => {
     expect(epoch.loss).toBeCloseTo(training.inputs.values.reduce((a, b) => a + b) / 101, 5);
 });
 
+test.each([traced, eager])(
+  'a streamed epoch counts the rows of every part once (%#)',
+  (executor) => {
+    const parts = [1, 2, 3].map((seed) => samples(37, 4, 2, seed));
+    const training = { ...parts[0], parts: parts.map((part) => () => part) };
+    const loss = (output, x) => tf.add(tf.sum(x, 1), tf.mul(0, tf.sum(output('y'), 1)));
+    const { history } = run({}, { training, executor }, { ...objective, loss });
+    const total = parts.flatMap(({ inputs }) => [...inputs.values]).reduce((a, b) => a + b);
+    expect(history.map((epoch) => epoch.loss)).toEqual(
+      Array(3).fill(expect.closeTo(total / 111, 5)),
+    );
+  },
+);
+
 test('training stops when patience runs out, and keeps the best weights', () => {
   // The opposite targets, so that learning soon makes the validation loss worse.
   const validation = samples(50, 4, 2, 2);

@@ -37,7 +37,7 @@ function loop(spec: LoopSpec): Loop {
   const gpu = backend();
   using stack = new DisposableStack();
   const data = stack.adopt(hold(spec.data), tf.dispose);
-  buffersOf(data);
+  const resident = buffersOf(data);
   const carried = 1 + spec.state.length;
   const examples = spec.feeds.map(({ shape, dtype }) => tf.zeros(shape.slice(1), dtype));
   const recording = stack.use(
@@ -69,6 +69,13 @@ function loop(spec: LoopSpec): Loop {
         if ((step + 1) % STEPS_AHEAD === 0) gpu.download(total);
       }
       return new Float32Array(gpu.download(total))[0]!;
+    },
+    load(tensors: Tensor[]) {
+      const next = buffersOf(tensors);
+      gpu.flush();
+      gpu.submit((encoder) => {
+        for (const [i, buffer] of next.entries()) encoder.copyBufferToBuffer(buffer, resident[i]!);
+      });
     },
     state: () => recording.inputs.slice(1, carried).map(snapshot),
   });

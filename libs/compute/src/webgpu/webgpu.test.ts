@@ -95,7 +95,7 @@ test('a tensor that is too large is an error and not zeros, and work goes on aft
   expect(tf.sum(tf.ones([10])).arraySync()).toBe(10);
 });
 
-test('recorded training follows eager training, and leaves no tensor behind', () => {
+test('recorded training, on streamed rows, follows eager training, and leaves no tensor behind', () => {
   const { network } = Sketch.input([4])
     .dropout(0.1)
     .dense(8)
@@ -108,7 +108,10 @@ test('recorded training follows eager training, and leaves no tensor behind', ()
     const history = [];
     const options = trainingOptions.parse({ epochs: 2, batchSize: 16, learningRate: 1e-3 });
     const setup = {
-      training: samples(70, 4, 2),
+      training: {
+        ...samples(35, 4, 2),
+        parts: [1, 3].map((seed) => () => samples(35, 4, 2, seed)),
+      },
       validation: samples(20, 4, 2, 2),
       options,
       seed: 1,

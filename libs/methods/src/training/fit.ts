@@ -10,6 +10,8 @@ import { fitTrained } from './trained.ts';
 export interface Workbench {
   db: Database;
   executor: Executor;
+  /** Values of a training split, past which it is streamed. */
+  mostHeld?: number;
 }
 
 export interface FitRequest extends Omit<Fitting, 'base'> {

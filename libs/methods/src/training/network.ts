@@ -1,4 +1,4 @@
-import type { Model, Tensor } from '@credence/compute';
+import type { Model, StreamedSamples, Tensor } from '@credence/compute';
 
 import type { TrainedMethod } from '../method.ts';
 import type { NetworkOptions } from '../options.ts';
@@ -17,11 +17,14 @@ export interface NetworkSetup extends CourseSetup {
 export function fitNetwork(method: TrainedMethod, setup: NetworkSetup): Model {
   const { options, parts, seed } = setup;
   const classes = setup.training.targets.shape[1]!;
-  const training = options.oversample
+  const training: StreamedSamples = options.oversample
     ? oneHot(smote(fromOneHot(setup.training), seed), classes)
     : setup.training;
   const classRows = Array.from({ length: classes }, () => 0);
-  for (const [i, value] of training.targets.values.entries()) classRows[i % classes]! += value;
+  for (const read of training.parts ?? [() => training]) {
+    const { values } = read().targets;
+    for (let i = 0; i < values.length; i++) classRows[i % classes]! += values[i]!;
+  }
   const augment =
     options.jitter > 0 ? (x: Tensor, key: Tensor) => jitter(x, options.jitter, key) : undefined;
 

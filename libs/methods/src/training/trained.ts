@@ -9,11 +9,11 @@ import { imageShape, settle } from '../options.ts';
 import type { Fitted } from '../predictor.ts';
 import type { FitRequest, Workbench } from './fit.ts';
 import { fitNetwork } from './network.ts';
-import { fitTarget, readSplit } from './samples.ts';
+import { fitTarget, readSplit, readTraining } from './samples.ts';
 
 /** Trains a new network. */
 export async function fitTrained(
-  { db, executor }: Workbench,
+  { db, executor, mostHeld }: Workbench,
   request: FitRequest,
 ): Promise<Fitted> {
   const { dataset, seed, onEpoch, checkpoints } = request;
@@ -22,17 +22,21 @@ export async function fitTrained(
   const options = settle(method.options.parse(request.options), dataset.profile);
   const image = imageShape(dataset.profile, options.size);
   if (image) {
-    // Now, and not once the training would be lost.
-    checkInputSize(dataset.reference, [
-      Math.max(...Object.values(dataset.profile.splits)),
-      ...image,
-    ]);
+    // Now, and not once the training would be lost. Only the training split can be streamed.
+    const { validation, calibration, test } = dataset.profile.splits;
+    checkInputSize(dataset.reference, [Math.max(validation, calibration, test), ...image]);
     for (const { reference, profile } of request.ood ?? [])
       checkInputSize(reference, [profile.rows, ...image]);
   }
   const reading = await fitReading(db, dataset, { scaling: options.scaling, image });
   const target = await fitTarget(db, dataset, reading);
-  const samples = await readSplit(db, dataset, { ...reading, target }, 'train');
+  // SMOTE looks for neighbours among all the rows.
+  const samples = await readTraining(
+    db,
+    dataset,
+    { ...reading, target },
+    options.oversample ? Infinity : mostHeld,
+  );
   const { explainers = [] } = options;
   const { preprocessing, label, classes } = reading;
   const extras = referenceRow(explainers, preprocessing, samples.inputs);
