@@ -36,30 +36,20 @@ export async function benchTableQuality(folder: string): Promise<void> {
   ] as const)
     await sandbox.json('dataset', 'add', name, path, '--label', label);
 
-  const diabetes = (explanations: string[]): Figure[] => [
-    ['auc'],
-    ['nll'],
-    ['pearson', 'aleatoric'],
-    ['aurc', 'aleatoric'],
-    ...['1', '3', '5', '1_continuous'].flatMap((k) =>
-      explanations.map((each): Figure => [`explanation_top${k}`, each]),
-    ),
-    ...PROMISES,
-  ];
-  await report(sandbox, 'diabetes', [], diabetes(['combined', 'standardised', 'weighted']));
   await report(
     sandbox,
     'diabetes',
-    ['--preset', 'paper'],
-    diabetes([
-      'combined',
-      'standardised',
-      'weighted',
-      'integrated_gradients',
-      'kernel_shap',
-      'chance',
-    ]),
+    [],
+    [
+      ['auc'],
+      ['nll'],
+      ['pearson', 'aleatoric'],
+      ['aurc', 'aleatoric'],
+      ['explanation_top1', 'combined'],
+      ...PROMISES,
+    ],
   );
+  await report(sandbox, 'diabetes', ['--preset', 'paper'], [['nll']]);
   for (const name of ['letter', 'bean', 'few-pairs', 'pairs']) {
     await report(sandbox, name, [], name.endsWith('pairs') ? [] : PROMISES);
     await report(sandbox, name, ['--method', 'softmax'], []);

@@ -8,7 +8,7 @@ import type { Query } from '../shell/api.ts';
 import { Picker } from '../ui/form.tsx';
 import { Card } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { referencesOf, type Overview } from './address.ts';
+import { referencesOf } from './address.ts';
 
 export type Curves = Query<ComparedCurvesQuery>;
 export type Drawn = ComparedCurvesQuery['comparison']['entries'];
@@ -31,19 +31,16 @@ const curve = (x: number[], y: number[], key: Key): Markish => line(y, { x, y, .
 export const errorName = (task: Task): string =>
   task === 'classification' ? 'Error rate' : 'Mean absolute error';
 
-export function RiskCoverage({ of: { entries, task } }: { of: Overview }): ReactNode {
-  const legend = keysOf(referencesOf(entries));
-  const lines = entries.map(({ version, curves }, i) => {
-    const { coverage, risk } = curves.riskCoverage.find(
-      ({ score }) => score === version.manifest.errorScore,
-    )!;
-    return curve(coverage, risk, legend[i]!);
-  });
-  return (
-    <Card
-      title="Risk and coverage"
-      hint={`The ${errorName(task).toLowerCase()} if a version answers only the ${rowNoun(task)}s that it is surest of. Lower is better.`}
-    >
+export function RiskCoverage({ curves: query, task }: { curves: Curves; task: Task }): ReactNode {
+  function chart(entries: Drawn): ReactNode {
+    const legend = keysOf(referencesOf(entries));
+    const lines = entries.map(({ version, curves }, i) => {
+      const { coverage, risk } = curves.riskCoverage.find(
+        ({ score }) => score === version.manifest.errorScore,
+      )!;
+      return curve(coverage, risk, legend[i]!);
+    });
+    return (
       <Chart
         label="Risk and coverage"
         legend={legend}
@@ -58,6 +55,14 @@ export function RiskCoverage({ of: { entries, task } }: { of: Overview }): React
           marks: [ruleY([0]), ...lines],
         }}
       />
+    );
+  }
+  return (
+    <Card
+      title="Risk and coverage"
+      hint={`The ${errorName(task).toLowerCase()} if a version answers only the ${rowNoun(task)}s that it is surest of. Lower is better.`}
+    >
+      <Loaded of={query}>{({ comparison }) => chart(comparison.entries)}</Loaded>
     </Card>
   );
 }

@@ -6,10 +6,10 @@ import { colourOf, GREY } from '../charts/colours.ts';
 import { Picker } from '../ui/form.tsx';
 import { Card } from '../ui/layout.tsx';
 import { VersionLink } from '../ui/links.tsx';
-import type { Entry } from './address.ts';
+import type { Drawn } from './curves.tsx';
 
 /** A chart for each version, because scores of different versions share no scale. */
-export function Histograms({ entries }: { entries: Entry[] }): ReactNode {
+export function Histograms({ entries }: { entries: Drawn }): ReactNode {
   const [picked, pick] = useState('');
   const sets = [
     ...new Set(entries.flatMap(({ curves }) => curves.histograms.map(({ ood }) => ood))),
@@ -31,7 +31,13 @@ export function Histograms({ entries }: { entries: Entry[] }): ReactNode {
   );
 }
 
-function Histogram({ ood, entry: { version, curves } }: { ood: string; entry: Entry }): ReactNode {
+function Histogram({
+  ood,
+  entry: { version, curves },
+}: {
+  ood: string;
+  entry: Drawn[number];
+}): ReactNode {
   const histogram = curves.histograms.find(
     (each) => each.ood === ood && each.score === version.manifest.oodScore,
   );

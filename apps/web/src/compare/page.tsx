@@ -114,7 +114,7 @@ function Results({
       <MetricTable overview={overview} differences={differences.data?.comparison} />
       <OodMatrix of={overview} />
       <Columns>
-        <RiskCoverage of={overview} />
+        <RiskCoverage curves={curves} task={overview.task} />
         <Calibration curves={curves} task={overview.task} />
       </Columns>
       <Threshold
@@ -123,7 +123,7 @@ function Results({
         hasOod={overview.sections.some(({ ood }) => ood)}
       />
       <Detection curves={curves} />
-      <Histograms entries={overview.entries} />
+      <Histograms entries={curves.data?.comparison.entries ?? []} />
       {several && <Options of={overview} />}
       {differences.data && <Disagreements overview={overview} />}
     </>
