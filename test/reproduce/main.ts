@@ -23,9 +23,9 @@ const PARTS = {
 };
 
 function write(tables: Tables): void {
-  const place = /(<!-- (\S+) -->\n)[^]*?(?=<!-- end -->)/g;
+  const place = /(<!-- (\S+) -->\n)[^]*?<!-- end -->/g;
   const page = readFileSync(PAGE, 'utf8').replaceAll(place, (old, mark: string, name: string) =>
-    name in tables ? `${mark}\n${tables[name]}\n\n` : old,
+    name in tables ? `${mark}\n${tables[name]}\n\n<!-- end -->` : old,
   );
   writeFileSync(PAGE, page);
   execFileSync('oxfmt', [PAGE]);

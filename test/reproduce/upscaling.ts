@@ -44,7 +44,7 @@ export async function onUpscalers(lab: Lab, folder: string): Promise<Tables> {
   }
   // The last two take eight passes of the base for each image.
   const [rotated, noised, ...learned] = await Promise.all([
-    measure(['in-rotate'], SETS.slice(0, 2)),
+    measure(['in-rotate'], SETS.slice(0, 3)),
     measure(['in-noise'], SETS.slice(0, 1)),
     ...SEEDS.map((seed) =>
       measure(
