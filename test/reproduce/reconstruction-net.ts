@@ -162,7 +162,7 @@ export async function overTime(lab: Lab, folder: string): Promise<Tables> {
     ...names
       .map((name) => scores.find((score) => score.name === name)!)
       .map(({ mean, sd }) => `${mean.toFixed(2)} ± ${sd.toFixed(2)}`),
-    `${((100 * unfamiliar!) / count).toFixed(0)}%`,
+    `${(100 * unfamiliar!).toFixed(0)}%`,
   ]);
   return {
     'over-time': markdown(
