@@ -1,3 +1,4 @@
+import { gainsFromGpu } from '@credence/contracts';
 import { expect, test } from 'vitest';
 
 import { devicesFor } from './placement.ts';
@@ -21,4 +22,14 @@ test.each([
   ['a worker with no GPU', training(DIGITS, 50_000), false, undefined, ['cpu']],
 ])('where to train: %s', (_, job, needsGpu, accelerator, devices) => {
   expect(devicesFor(job, needsGpu, accelerator)).toEqual(devices);
+});
+
+test.each([
+  ['classification', { epochs: 0 }, null, true],
+  ['classification', { epochs: 1 }, null, false],
+  ['classification', {}, 'base@1', false],
+  ['super-resolution', {}, 'base@1', true],
+])('on 5,000 small images, %s with %j on the base %s gains from a GPU: %s', (task, options, base, gains) => {
+  const profile = { task, splits: { train: 5000 }, images: { height: 28, width: 28, channels: 1 } };
+  expect(gainsFromGpu({ dataset: { profile }, options, base })).toBe(gains);
 });

@@ -11,12 +11,16 @@ export type DeviceChoice = z.infer<typeof deviceChoice>;
 export const NO_ADAPTER =
   "WebGPU found no adapter. Install the GPU's Vulkan driver. NVIDIA's also needs libEGL and libGL.";
 
-/** In one epoch. With less, a GPU spends longer compiling its kernels than the CPU would training. */
-const FEWEST_PIXEL_VALUES = 1_000_000;
+/** Over all epochs: about ten seconds of the CPU's, for which a GPU must first compile its kernels. */
+const FEWEST_PIXEL_VALUES = 30_000_000;
+const USUAL_EPOCHS = 30;
 
 /** Whether a GPU would end sooner than the CPU, which is faster at every table and dense network. */
-export function gainsFromGpu({ dataset: { profile }, options }: Fitting): boolean {
+export function gainsFromGpu({ dataset: { profile }, options, base }: Fitting): boolean {
   if (!profile.images || options.architecture === 'mlp') return false;
+  // A module on a classifier is usually dense too.
+  if (base && profile.task !== 'super-resolution') return false;
   const { height, width, channels } = profile.images;
-  return profile.splits.train * height * width * channels >= FEWEST_PIXEL_VALUES;
+  const shown = profile.splits.train * (Number(options.epochs) || USUAL_EPOCHS);
+  return shown * height * width * channels >= FEWEST_PIXEL_VALUES;
 }

@@ -27,7 +27,6 @@ export type Pinned = z.infer<typeof pinned>;
 
 /** The rates from which a promoted version's thresholds follow. */
 export const pinnedPoint = operatingPoint.extend({ targetError: optional(z.number()) });
-export type PinnedPoint = z.infer<typeof pinnedPoint>;
 
 export const policyRules = z.object({
   dataset: pinned.nullable(),
