@@ -29,7 +29,14 @@ test.each([
   ['classification', { epochs: 1 }, null, false],
   ['classification', {}, 'base@1', false],
   ['super-resolution', {}, 'base@1', true],
-])('on 5,000 small images, %s with %j on the base %s gains from a GPU: %s', (task, options, base, gains) => {
-  const profile = { task, splits: { train: 5000 }, images: { height: 28, width: 28, channels: 1 } };
-  expect(gainsFromGpu({ dataset: { profile }, options, base })).toBe(gains);
-});
+])(
+  'on 5,000 small images, %s with %j on the base %s gains from a GPU: %s',
+  (task, options, base, gains) => {
+    const profile = {
+      task,
+      splits: { train: 5000 },
+      images: { height: 28, width: 28, channels: 1 },
+    };
+    expect(gainsFromGpu({ dataset: { profile }, options, base })).toBe(gains);
+  },
+);
