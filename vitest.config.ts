@@ -13,9 +13,8 @@ export default defineConfig({
   test: {
     env: TENSORFLOW_ENV,
     setupFiles: 'test/support/seed.ts',
-    // These are for hangs. Training on a software driver takes minutes on a busy machine.
-    testTimeout: 300_000,
-    hookTimeout: 300_000,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
     maxWorkers: 2,
     projects: [
       {

@@ -43,6 +43,7 @@ async function train(model, ...args) {
 }
 const cupid = ['--method', 'cupid', '--base', 'cpu@1'];
 
+// A software driver takes minutes on a busy machine.
 test('ReconstructionNet and CUPID train on WebGPU to the numbers of the CPU', async () => {
   const expected = [];
   {
@@ -69,7 +70,7 @@ test('ReconstructionNet and CUPID train on WebGPU to the numbers of the CPU', as
   expect((await box.json('query', `{ run(id: "${run}") { waitingFor } }`)).data.run).toEqual({
     waitingFor: 'a worker with a GPU, and none is running',
   });
-});
+}, 300_000);
 
 test.each([
   ['cuda', hasNvidiaDriver() ? 'CUDA' : 'CUDA needs an NVIDIA driver'],

@@ -1,19 +1,23 @@
-import { gainsFromGpu } from '@credence/contracts';
 import { expect, test } from 'vitest';
 
 import { devicesFor } from './placement.ts';
 
-const training = (images, train, options = {}) => ({
+const training = (images, train, options = {}, task = 'classification') => ({
   kind: 'train',
   options,
-  dataset: { profile: { images, splits: { train } } },
+  dataset: { profile: { task, images, splits: { train } } },
 });
+const onBase = (task) => ({ ...training(DIGITS, 5000, {}, task), base: 'base@1' });
 const DIGITS = { height: 28, width: 28, channels: 1 };
 const [found, demanded] = [false, true].map((isDemanded) => ({ kind: 'cuda', isDemanded }));
 
 test.each([
   ['many images', training(DIGITS, 50_000), false, found, ['cuda', 'cpu']],
   ['few images', training(DIGITS, 500), false, found, ['cpu']],
+  ['the usual epochs', training(DIGITS, 5000, { epochs: 0 }), false, found, ['cuda', 'cpu']],
+  ['one epoch', training(DIGITS, 5000, { epochs: 1 }), false, found, ['cpu']],
+  ['a module on a classifier', onBase('classification'), false, found, ['cpu']],
+  ['a module on an upscaler', onBase('super-resolution'), false, found, ['cuda', 'cpu']],
   ['a dense network', training(DIGITS, 50_000, { architecture: 'mlp' }), false, found, ['cpu']],
   ['a table', training(null, 1e7), false, found, ['cpu']],
   ['a run that needs a GPU', training(null, 100), true, found, ['cuda']],
@@ -23,20 +27,3 @@ test.each([
 ])('where to train: %s', (_, job, needsGpu, accelerator, devices) => {
   expect(devicesFor(job, needsGpu, accelerator)).toEqual(devices);
 });
-
-test.each([
-  ['classification', { epochs: 0 }, null, true],
-  ['classification', { epochs: 1 }, null, false],
-  ['classification', {}, 'base@1', false],
-  ['super-resolution', {}, 'base@1', true],
-])(
-  'on 5,000 small images, %s with %j on the base %s gains from a GPU: %s',
-  (task, options, base, gains) => {
-    const profile = {
-      task,
-      splits: { train: 5000 },
-      images: { height: 28, width: 28, channels: 1 },
-    };
-    expect(gainsFromGpu({ dataset: { profile }, options, base })).toBe(gains);
-  },
-);
