@@ -6,7 +6,7 @@ import { openDatabase } from '@credence/data';
 import { Sandbox } from '../support/platform.ts';
 import { load, poster, type Load, type Post } from './load.ts';
 import { MLFLOW_ENV, startMlflow } from './mlflow.ts';
-import { DIABETES, findIn, heading, ratio, row } from './report.ts';
+import { DIABETES, findIn, heading, median, ratio, row } from './report.ts';
 
 const QUERY = `query ($rows: [JSONObject!]) { predict(version: "risk@live", rows: $rows) {
   version { reference } answers { prediction probabilities scores verdict conformalSet }
@@ -32,52 +32,70 @@ async function rowsOf(csv: string): Promise<object[]> {
 }
 
 const CASES = [
-  { title: '1 row, 1 client', rows: 1, clients: 1, requests: 4000 },
-  { title: '1 row, 8 clients', rows: 1, clients: 8, requests: 4000 },
-  { title: '1,000 rows, 1 client', rows: 1000, clients: 1, requests: 100 },
+  { title: '1 row, 1 client', rows: 1, clients: 1 },
+  { title: '1 row, 8 clients', rows: 1, clients: 8 },
+  { title: '1,000 rows, 1 client', rows: 1000, clients: 1 },
+];
+/** The sides take turns, so that a slow spell of the machine falls on both. */
+const ROUNDS = 7;
+
+interface Side {
+  post: Post;
+  bodyOf: (rows: object[]) => object;
+  /** In a round, of one row each: about two seconds' worth. */
+  requests: number;
+}
+
+function measure(side: Side, all: object[], { rows, clients }: (typeof CASES)[0]): Promise<Load> {
+  const bodies = Array.from({ length: rows === 1 ? side.requests : 50 }, (_, i) =>
+    JSON.stringify(side.bodyOf(all.slice(i * rows, (i + 1) * rows))),
+  );
+  return load(clients, bodies.length, async (i) => {
+    const text = await side.post(bodies[i]);
+    if (!text.includes('"verdict"')) throw new Error(text);
+  });
+}
+
+const cellsOf = (loads: Load[]): string[] => [
+  `${median(loads.map(({ medianMs }) => medianMs)).toFixed(2)} ms`,
+  `${median(loads.map(({ slowMs }) => slowMs)).toFixed(1)} ms`,
+  median(loads.map(({ perSecond }) => perSecond)).toFixed(0),
 ];
 
-/** Each case runs twice, and the first time warms the server up. */
-async function measure(
-  post: Post,
-  all: object[],
-  bodyOf: (rows: object[]) => object,
-  scale: number,
-): Promise<Load[]> {
-  const loads = [];
-  for (const { rows, clients, requests } of CASES) {
-    const count = rows === 1 ? scale * requests : requests;
-    const bodies = Array.from({ length: count }, (_, i) =>
-      JSON.stringify(bodyOf(all.slice(i * rows, (i + 1) * rows))),
-    );
-    const send = async (i: number): Promise<void> => {
-      const text = await post(bodies[i]);
-      if (!text.includes('"verdict"')) throw new Error(text);
-    };
-    await load(clients, count, send);
-    loads.push(await load(clients, count, send));
-  }
-  return loads;
-}
+const spreadOf = (ratios: number[]): string =>
+  `${ratio(median(ratios), 1)} (${Math.min(...ratios).toFixed(1)} to ${Math.max(...ratios).toFixed(1)})`;
 
 /** `mlflow models serve` runs the very same weights, and gives the same fields. */
 export async function benchOnline(folder: string): Promise<void> {
   const csv = findIn(folder, DIABETES)[0]!;
   const all = await rowsOf(csv);
   await using sandbox = new Sandbox();
-  const post = await serveDiabetes(sandbox, csv);
-  const ask = (rows: object[]): object => ({ query: QUERY, variables: { rows } });
-  const ours = await measure(post, all, ask, 5);
-  const [answer] = JSON.parse(await post(JSON.stringify(ask([all[0]!])))).data.predict.answers;
+  const ours: Side = {
+    post: await serveDiabetes(sandbox, csv),
+    bodyOf: (rows) => ({ query: QUERY, variables: { rows } }),
+    requests: 2000,
+  };
   const [bundle, model] = ['bundle.zip', 'mlflow'].map((name) => join(sandbox.folder, name));
   await sandbox.json('model', 'download', 'risk', bundle!);
-  await sandbox.stop();
-
   execFileSync('python', [join(import.meta.dirname, 'mlflow_model.py'), bundle!, csv, model!], {
     env: MLFLOW_ENV,
     cwd: sandbox.folder,
     stdio: 'ignore',
   });
+  const args = ['models', 'serve', '-m', model!, '--env-manager', 'local'];
+  await using server = await startMlflow(sandbox.folder, ...args);
+  const theirs: Side = {
+    post: poster(`${server.url}/invocations`),
+    bodyOf: (rows) => ({ dataframe_records: rows }),
+    requests: 250,
+  };
+
+  const first = async ({ post, bodyOf }: Side): Promise<any> =>
+    JSON.parse(await post(JSON.stringify(bodyOf(all.slice(0, 1)))));
+  const { novelty } = (await first(ours)).data.predict.answers[0].scores;
+  if (Math.abs((await first(theirs)).predictions[0].score_novelty - novelty) > 1e-3)
+    throw new Error('The two sides disagree.');
+
   heading(
     'Request',
     'Median',
@@ -89,27 +107,20 @@ export async function benchOnline(folder: string): Promise<void> {
     'Latency',
     'Throughput',
   );
-  const args = ['models', 'serve', '-m', model!, '--env-manager', 'local'];
-  await using server = await startMlflow(sandbox.folder, ...args);
-  const invoke = poster(`${server.url}/invocations`);
-  const askPeer = (rows: object[]): object => ({ dataframe_records: rows });
-  const first = await invoke(JSON.stringify(askPeer([all[0]!])));
-  if (Math.abs(JSON.parse(first).predictions[0].score_novelty - answer.scores.novelty) > 1e-3)
-    throw new Error(`The two sides disagree: ${first}`);
-
-  const cells = ({ medianMs, slowMs, perSecond }: Load): string[] => [
-    `${medianMs.toFixed(2)} ms`,
-    `${slowMs.toFixed(1)} ms`,
-    perSecond.toFixed(0),
-  ];
-  for (const [i, theirs] of (await measure(invoke, all, askPeer, 0.25)).entries())
+  for (const each of CASES) {
+    const rounds: [Load, Load][] = [];
+    for (let i = 0; i < 2 * ROUNDS; i++)
+      rounds.push([await measure(ours, all, each), await measure(theirs, all, each)]);
+    // The first half warms the servers up.
+    const warm = rounds.slice(ROUNDS);
     row(
-      CASES[i]!.title,
-      ...cells(ours[i]!),
-      ...cells(theirs),
-      ratio(theirs.medianMs, ours[i]!.medianMs),
-      ratio(ours[i]!.perSecond, theirs.perSecond),
+      each.title,
+      ...cellsOf(warm.map(([own]) => own)),
+      ...cellsOf(warm.map(([, peer]) => peer)),
+      spreadOf(warm.map(([own, peer]) => peer.medianMs / own.medianMs)),
+      spreadOf(warm.map(([own, peer]) => own.perSecond / peer.perSecond)),
     );
+  }
 }
 
 const SOAK = { rounds: 10, requests: 20_000, movesEvery: 500 };
