@@ -10,6 +10,7 @@ import { emptyStorage, runSql } from '../../../../test/support/storage.ts';
 import {
   addComment,
   callerOfKey,
+  ensureFirstAdmin,
   getModelVersion,
   migrate,
   openRegistry,
@@ -28,6 +29,23 @@ async function recorded() {
   const { id, modelId } = await getModelVersion(admin, project, 'risk@1');
   return { admin, project, id, modelId, own: `"projectId" = '${admin.memberships[0].project.id}'` };
 }
+
+test.each(['Asia/Kolkata', 'America/Los_Angeles'])(
+  'times are true, and the log verifies, in a database whose zone is %s',
+  async (zone) => {
+    const own = await emptyStorage(inject('storage'));
+    const url = own.CREDENCE_DATABASE_URL;
+    await runSql(url, `ALTER DATABASE ${new URL(url).pathname.slice(1)} SET TimeZone = '${zone}'`);
+    await using zoned = await openRegistry(own, () => {});
+    await ensureFirstAdmin(zoned, 'key');
+    expect((await verifyLog(await callerOfKey(zoned, 'key'), 'default')).problems).toEqual([]);
+
+    const datedByDatabase = await zoned.db.auditEvent.findFirst();
+    const [datedByPrisma] = await runSql(url, 'SELECT "createdAt" FROM "User"');
+    for (const { createdAt } of [datedByDatabase, datedByPrisma])
+      expect(Math.abs(createdAt - Date.now())).toBeLessThan(10 * 60_000);
+  },
+);
 
 test('the log is one chain under any text and any number of writers', async () => {
   const { admin, project } = await recorded();
