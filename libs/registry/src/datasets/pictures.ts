@@ -1,12 +1,8 @@
-import { hash } from 'node:crypto';
-import { buffer } from 'node:stream/consumers';
-
-import { CredenceError, LIMITS, pastLimit } from '@credence/contracts';
+import { LIMITS, pastLimit } from '@credence/contracts';
 import { pixelsUrl } from '@credence/data/pictures';
 
 import { tableSourceOf } from '../analysis/analysts.ts';
 import type { Registry } from '../registry.ts';
-import { contentKey } from '../storage/objects.ts';
 import { storedTableById } from './versions.ts';
 
 /** For a version that the caller has already been given. Null for an id that it lacks, or a row of a table. */
@@ -25,22 +21,9 @@ export async function picturesOfRows(
       pictures.push(null);
       continue;
     }
-    const { pixels_at: start, digest, ...shape } = placed;
+    const { pixels_at: start, digest: sha256, ...shape } = placed;
     const length = shape.width * shape.height * shape.channels;
-    const data = await buffer(
-      await objects.client.getPartialObject(
-        objects.bucket,
-        contentKey(table.pixels),
-        start,
-        length,
-      ),
-    );
-    // A part of an object cannot be held to the object's hash, but each image has its own.
-    if (hash('sha256', data) !== digest)
-      throw new CredenceError(
-        'CORRUPT_OBJECT',
-        `The stored object with SHA-256 ${table.pixels} has changed. Restore it from a backup.`,
-      );
+    const data = await objects.readSlice(table.pixels, { start, length, sha256 });
     pictures.push(await pixelsUrl({ ...shape, data }));
   }
   return pictures;

@@ -60,7 +60,7 @@ export class Inbox {
 }
 
 /** In a folder that the API and all workers share, which spares an upload two of its three copies. */
-export class FolderInbox extends Inbox {
+class FolderInbox extends Inbox {
   readonly #folder: string;
 
   private constructor(objects: ObjectStore, folder: string) {

@@ -1,19 +1,18 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { createWriteStream } from 'node:fs';
 import { open } from 'node:fs/promises';
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { promisify } from 'node:util';
 
 import { CredenceError, type StorageSettings } from '@credence/contracts';
 import { Client, S3Error, type BucketItem } from 'minio';
 
 import { chunksOf, hashed, hashOf } from './files.ts';
+import { partsOf, putSigned, type Body } from './put.ts';
 
 const SIGNATURE_SECONDS = 600;
+/** The most that S3 takes in one request. A dataset's pixels may be more. */
+const PART_BYTES = 5 * 2 ** 30;
 
 export interface StoredObject {
   sha256: string;
@@ -30,15 +29,19 @@ export const contentKey = (sha256: string): string => `sha256/${sha256}`;
 export class ObjectStore {
   readonly client: Client;
   readonly bucket: string;
+  readonly #region: string;
+  readonly #partBytes: number;
 
-  constructor(settings: StorageSettings) {
+  constructor(settings: StorageSettings, partBytes = PART_BYTES) {
     const url = new URL(settings.CREDENCE_S3_URL);
     this.bucket = settings.CREDENCE_S3_BUCKET;
+    this.#region = settings.CREDENCE_S3_REGION;
+    this.#partBytes = partBytes;
     this.client = new Client({
       endPoint: url.hostname,
       port: Number(url.port),
       useSSL: url.protocol === 'https:',
-      region: settings.CREDENCE_S3_REGION,
+      region: this.#region,
       accessKey: settings.CREDENCE_S3_ACCESS_KEY,
       secretKey: settings.CREDENCE_S3_SECRET_KEY,
     });
@@ -46,13 +49,20 @@ export class ObjectStore {
 
   async ensureBucket(): Promise<void> {
     if (await this.client.bucketExists(this.bucket)) return;
-    await this.client.makeBucket(this.bucket).catch((error: unknown) => {
+    // The client does not name its own region here, and Amazon requires it.
+    await this.client.makeBucket(this.bucket, this.#region).catch((error: unknown) => {
       if (!hasCode(error, 'BucketAlreadyOwnedByYou')) throw error;
     });
   }
 
-  async put(key: string, source: AsyncIterable<Buffer>, bytes: number): Promise<void> {
-    await this.#send(key, source, bytes);
+  async put(key: string, chunks: AsyncIterable<Buffer>, bytes: number): Promise<void> {
+    if (bytes <= this.#partBytes) {
+      await putSigned(await this.#sign(key), { chunks, bytes });
+      return;
+    }
+    await using undo = new AsyncDisposableStack();
+    const complete = await this.#sendParts(key, { chunks, bytes }, undo);
+    await complete();
   }
 
   /** Stores a file under the hash of its content. */
@@ -64,32 +74,23 @@ export class ObjectStore {
   }
 
   /**
-   * Starts to send a file that may turn out not to be wanted, as a multipart upload of one part.
+   * Starts to send a file that may turn out not to be wanted, as a multipart upload.
    * @param expected The hash on record, which the bytes must still have.
    */
   stageFile(path: string, expected?: string): Staged {
-    const { client, bucket } = this;
     const stopping = new AbortController();
-    let abandon: (() => Promise<void>) | undefined;
+    const undo = new AsyncDisposableStack();
     const send = async (): Promise<Staged['commit']> => {
       await using file = await open(path);
-      const [sha256, { size }] = await Promise.all([expected ?? hashOf(file), file.stat()]);
-      const key = contentKey(sha256);
-      const uploadId = await client.initiateNewMultipartUpload(bucket, key, {});
-      abandon = () => client.abortMultipartUpload(bucket, key, uploadId);
-      const source = expected === undefined ? chunksOf(file) : checked(chunksOf(file), expected);
-      const etag = await this.#send(
-        key,
-        source,
-        size,
-        { uploadId, partNumber: '1' },
+      const [sha256, { size: bytes }] = await Promise.all([expected ?? hashOf(file), file.stat()]);
+      const chunks = expected === undefined ? chunksOf(file) : checked(chunksOf(file), expected);
+      const complete = await this.#sendParts(
+        contentKey(sha256),
+        { chunks, bytes },
+        undo,
         stopping.signal,
       );
-      return async () => {
-        await client.completeMultipartUpload(bucket, key, uploadId, [{ part: 1, etag }]);
-        abandon = undefined;
-        return { sha256, bytes: BigInt(size) };
-      };
+      return () => complete().then(() => ({ sha256, bytes: BigInt(bytes) }));
     };
     const sent = send();
     const settled = Promise.allSettled([sent]);
@@ -98,18 +99,26 @@ export class ObjectStore {
       async [Symbol.asyncDispose]() {
         stopping.abort();
         await settled;
-        // A failure here would hide the one that led here, and stores expire unfinished uploads.
-        await abandon?.().catch(() => {});
+        await undo.disposeAsync();
       },
     };
   }
 
   /** An object's bytes, which end in a failure unless they have the hash on record. */
   async read(sha256: string, key = contentKey(sha256)): Promise<AsyncIterable<Buffer>> {
-    const source = await this.client.getObject(this.bucket, key).catch((error: unknown) => {
-      throw hasCode(error, 'NoSuchKey') ? corrupt(sha256, 'is missing') : error;
-    });
+    const source = await this.client.getObject(this.bucket, key).catch(unreadable(sha256));
     return checked(source, sha256);
+  }
+
+  /** A slice cannot be held to its object's hash, so it brings its own. */
+  async readSlice(
+    sha256: string,
+    slice: { start: number; length: number; sha256: string },
+  ): Promise<Buffer> {
+    const source = await this.client
+      .getPartialObject(this.bucket, contentKey(sha256), slice.start, slice.length)
+      .catch(unreadable(sha256));
+    return buffer(checked(source, sha256, slice.sha256));
   }
 
   async fetchFile(sha256: string, path: string, key?: string): Promise<void> {
@@ -143,43 +152,31 @@ export class ObjectStore {
     return this.client.removeObject(this.bucket, key);
   }
 
-  /** To a signed URL, because the client's own upload buffers each part and hashes it twice more. Returns the ETag. */
-  async #send(
+  #sign(key: string, query: Record<string, string> = {}): Promise<string> {
+    return this.client.presignedUrl('PUT', this.bucket, key, SIGNATURE_SECONDS, query);
+  }
+
+  /** Returns how to make the object of them. Until that is done, `undo` removes them. */
+  async #sendParts(
     key: string,
-    source: AsyncIterable<Buffer>,
-    bytes: number,
-    query: Record<string, string> = {},
+    body: Body,
+    undo: AsyncDisposableStack,
     signal?: AbortSignal,
-  ): Promise<string | undefined> {
-    const url = new URL(
-      await this.client.presignedUrl('PUT', this.bucket, key, SIGNATURE_SECONDS, query),
-    );
-    const request = (url.protocol === 'https:' ? https : http).request(url, {
-      method: 'PUT',
-      signal,
-      headers: { 'content-length': bytes },
-    });
-    const answered = async (): Promise<string | undefined> => {
-      const [response] = (await once(request, 'response')) as [IncomingMessage];
-      const body = await text(response);
-      if (response.statusCode === 200) return response.headers.etag;
-      throw new Error(
-        `The object store refused a write: ${/<Message>(.*?)</.exec(body)?.[1] ?? response.statusCode}`,
-      );
-    };
-    const write = promisify<Buffer, void>(request.write.bind(request));
-    const sent = async (): Promise<void> => {
-      // Not a pipeline, which may ask for a chunk while the socket still holds the last.
-      for await (const chunk of source) await write(chunk);
-      request.end();
-    };
-    try {
-      const [, etag] = await Promise.all([sent(), answered()]);
-      return etag;
-    } catch (error) {
-      request.destroy();
-      throw error;
+  ): Promise<() => Promise<void>> {
+    const { client, bucket } = this;
+    const uploadId = await client.initiateNewMultipartUpload(bucket, key, {});
+    // A failure here would hide the one that led here.
+    undo.defer(() => client.abortMultipartUpload(bucket, key, uploadId).catch(() => {}));
+    const sent: { part: number; etag: string | undefined }[] = [];
+    for await (const each of partsOf(body, this.#partBytes)) {
+      const part = sent.length + 1;
+      const url = await this.#sign(key, { uploadId, partNumber: String(part) });
+      sent.push({ part, etag: await putSigned(url, each, signal) });
     }
+    return async () => {
+      await client.completeMultipartUpload(bucket, key, uploadId, sent);
+      undo.move();
+    };
   }
 }
 
@@ -192,8 +189,19 @@ const corrupt = (sha256: string, problem: string): CredenceError =>
     `The stored object with SHA-256 ${sha256} ${problem}. Restore it from a backup.`,
   );
 
-async function* checked(chunks: AsyncIterable<Buffer>, sha256: string): AsyncGenerator<Buffer> {
+const unreadable =
+  (sha256: string) =>
+  (error: unknown): never => {
+    if (hasCode(error, 'NoSuchKey')) throw corrupt(sha256, 'is missing');
+    throw hasCode(error, 'InvalidRange') ? corrupt(sha256, 'has been cut short') : error;
+  };
+
+async function* checked(
+  chunks: AsyncIterable<Buffer>,
+  sha256: string,
+  expected = sha256,
+): AsyncGenerator<Buffer> {
   const hash = createHash('sha256');
   yield* hashed(chunks, hash);
-  if (hash.digest('hex') !== sha256) throw corrupt(sha256, 'no longer has that hash');
+  if (hash.digest('hex') !== expected) throw corrupt(sha256, 'no longer has that hash');
 }

@@ -14,6 +14,7 @@ import {
   recentDeliveries,
   startUpkeep,
 } from '../index.ts';
+import { deliver } from './deliver.ts';
 import { checkedLookup, checkTarget } from './targets.ts';
 
 const admin = await member();
@@ -119,4 +120,22 @@ test('a delivery is signed, follows no redirect, and is tried again with the sam
     });
   }
   expect(JSON.stringify(await registry.db.auditEvent.findMany())).not.toMatch(/hidden|whsec/);
+});
+
+test('an answer whose body is malformed counts by its status, and stops nothing', async () => {
+  await using server = createServer(({ socket }) =>
+    socket.end('HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nthanks'),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const owner = await member();
+  const webhook = await createWebhook(owner, {
+    project: owner.project,
+    url: `http://127.0.0.1:${server.address().port}/`,
+    actions: [],
+    allowPrivate: true,
+  });
+  await deliver(registry, (await recentDeliveries(owner, webhook))[0].id);
+  expect(await recentDeliveries(owner, webhook)).toMatchObject([
+    { error: null, deliveredAt: expect.any(Date) },
+  ]);
 });
