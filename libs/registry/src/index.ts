@@ -26,6 +26,7 @@ export {
   type Member,
 } from './access/members.ts';
 export { createProject, ensureFirstAdmin } from './access/projects.ts';
+export { createReset, isResetToken, redeemReset } from './access/resets.ts';
 export { holderOf, listMoves, removeAlias, setAlias } from './aliases/aliases.ts';
 export { rollBack } from './aliases/rollback.ts';
 export { abstention, CONFIDENCE, type Abstention } from './analysis/abstention.ts';

@@ -106,6 +106,7 @@ const OPERATIONS = {
   runGroupCancel: [`mutation { runGroupCancel(id: "${group}") ${ERRORS} }`, 'CONTRIBUTOR'],
   auditEvents: ['{ auditEvents { totalCount } }', 'REVIEWER'],
   projectCreate: [`mutation { projectCreate(name: "new") ${ERRORS} }`, 'OPERATOR'],
+  resetCreate: [`mutation { resetCreate(email: "a") ${ERRORS} }`, 'OPERATOR'],
   signInLinkCreate: ['mutation { signInLinkCreate { url } }', 'ANYONE'],
   model: ['{ model(name: "risk") { id } }', 'VIEWER'],
   members: ['{ members { role } }', 'VIEWER'],

@@ -12,12 +12,15 @@ import { genericOAuth } from 'better-auth/plugins/generic-oauth';
 import { magicLink } from 'better-auth/plugins/magic-link';
 
 const LINK_SECONDS = 24 * 3600;
+const SESSION_SECONDS = 7 * 24 * 3600;
 export const OIDC = 'oidc';
 
 export interface Auth {
   /** Where browsers reach the server. */
   url: string;
   hasOidc: boolean;
+  /** The page that takes an invitation's token, or a reset's. */
+  joinLink(token: string): string;
   handler: (request: Request) => Promise<Response>;
   userOfCookie(cookie: string): Promise<string | undefined>;
   /** A link that signs this user in once, then opens `path`. */
@@ -41,8 +44,16 @@ export async function createAuth(registry: Registry, settings: ApiSettings): Pro
     basePath: '/auth',
     secret: settings.CREDENCE_AUTH_SECRET,
     database: prismaAdapter(registry.db, { provider: 'postgresql' }),
-    // Cookies ignore ports, so two homes on one machine need different names for theirs.
-    advanced: { cookiePrefix: `credence-${port}`, useSecureCookies: url.startsWith('https:') },
+    trustedOrigins: [url.replace('//127.0.0.1', '//localhost')],
+    advanced: {
+      // Cookies ignore ports, so two homes on one machine need different names for theirs.
+      cookiePrefix: `credence-${port}`,
+      useSecureCookies: url.startsWith('https:'),
+      // By default, NODE_ENV=test turns the check off.
+      disableOriginCheck: false,
+    },
+    // Its cookie is never renewed, so renewing a session would serve only a copied one.
+    session: { expiresIn: SESSION_SECONDS, disableSessionRefresh: true },
     telemetry: { enabled: false },
     // The registry counts attempts, in the database that replicas share.
     rateLimit: { enabled: false },
@@ -93,6 +104,8 @@ export async function createAuth(registry: Registry, settings: ApiSettings): Pro
     url,
     hasOidc: Boolean(issuer),
     handler,
+    // A fragment stays out of servers' logs.
+    joinLink: (token) => `${url}/join/#${token}`,
     userOfCookie: async (cookie) =>
       (await api.getSession({ headers: new Headers({ cookie }) }))?.user.id,
     async signInLink(email, path) {

@@ -2,9 +2,12 @@ import { Client } from '@credence/client';
 import {
   changeMember,
   createKey,
+  createReset,
   createServiceAccount,
   ensureFirstAdmin,
   invite,
+  listAuditEvents,
+  loadCaller,
   revokeKey,
 } from '@credence/registry';
 import { describe, expect, test } from 'vitest';
@@ -184,4 +187,118 @@ test('a password signs in, until ten tries have failed, however they are timed',
   expect(await signIn(password)).toBe(429);
   await registry.db.signInAttempts.updateMany({ data: { until: new Date(0) } });
   expect(await signIn(password)).toBe(200);
+});
+
+describe('signing in', async () => {
+  const account = { email: 'browser@example.invalid', password: 'a long enough password' };
+  await join({ token: await tokenFor(account.email), password: account.password });
+  const signIn = (body, headers) =>
+    fetch(`${url}/auth/sign-in/email`, { method: 'POST', body, headers });
+  const fromPage = (origin) =>
+    signIn(JSON.stringify(account), { 'content-type': 'application/json', origin, cookie: 'a=b' });
+
+  test('takes no form, whose tries would not count against the account', async () => {
+    const answer = await signIn(new URLSearchParams(account), { origin: url });
+    expect([answer.status, answer.headers.getSetCookie()]).toEqual([400, []]);
+  });
+
+  test.each([
+    ['its own address', url, 200],
+    ['localhost', url.replace('127.0.0.1', 'localhost'), 200],
+    ['another port', 'http://127.0.0.1:1', 403],
+  ])('from a page at %s', async (_, origin, status) => {
+    expect((await fromPage(origin)).status).toBe(status);
+  });
+
+  test('gives a session that use does not prolong', async () => {
+    const cookie = (await fromPage(url)).headers.getSetCookie()[0].split(';')[0];
+    const expiresAt = new Date(Date.now() + 3600_000);
+    await registry.db.session.updateMany({ data: { expiresAt } });
+    expect((await post('/graphql', '{ viewer { user { id } } }', { cookie })).status).toBe(200);
+    expect(await registry.db.session.count({ where: { expiresAt: { gt: expiresAt } } })).toBe(0);
+  });
+
+  test('by a link opens a page whose address names versions', async () => {
+    const path = '/compare/?versions=risk@1,risk%402&project=default';
+    const { signInLinkCreate } = await viewerUser.client.request(
+      `mutation { signInLinkCreate(path: "${path}") { url } }`,
+      {},
+    );
+    const { headers } = await fetch(signInLinkCreate.url, { redirect: 'manual' });
+    expect(headers.get('location')).toBe(url + path);
+  });
+});
+
+describe('a reset', async () => {
+  const { id } = await registry.db.user.findFirst({ where: { isOperator: true } });
+  const operator = await loadCaller(registry, id);
+  const resetOf = async ({ email }) => (await createReset(operator, email)).token;
+  const signIn = (email, password) => postAuth('sign-in/email', { email, password });
+
+  test('gives a new password once, ends the old ways in, and is on record in each project', async () => {
+    const person = await keyHolder('REVIEWER', project);
+    const { email } = person.user;
+    const other = await keyHolder();
+    await tokenFor(email, other);
+    const scoped = await createKey(person, { project, name: 'k', days: 1 });
+    const { key } = await join({ token: await resetOf(person.user) });
+    expect([await rolesOf(person.key), await rolesOf(key)]).toEqual([
+      'UNAUTHENTICATED',
+      ['REVIEWER', 'REVIEWER'],
+    ]);
+    const { signInLinkCreate: link } = await new Client(url, key).request(
+      'mutation { signInLinkCreate { url } }',
+      {},
+    );
+
+    await join({ token: await resetOf(person.user), password: 'the forgotten password' });
+    const signedIn = await signIn(email, 'the forgotten password');
+    const cookie = signedIn.headers.getSetCookie()[0].split(';')[0];
+    await Promise.all(Array.from({ length: 10 }, () => signIn(email, 'a guess')));
+    const newcomer = { token: await resetOf(person.user), password: 'the password after it' };
+    const tries = await Promise.allSettled([join(newcomer), join(newcomer)]);
+    expect(tries.flatMap(({ value }) => value ?? [])).toMatchObject([{ email, key: null }]);
+
+    expect((await signIn(email, newcomer.password)).status).toBe(200);
+    expect((await signIn(email, 'the forgotten password')).status).toBe(401);
+    expect((await post('/graphql', '{ viewer { user { id } } }', { cookie })).status).toBe(401);
+    expect((await fetch(link.url, { redirect: 'manual' })).headers.getSetCookie()).toEqual([]);
+    expect(await rolesOf(scoped.secret)).toEqual(['REVIEWER']);
+    const page = { first: 2, orderBy: { field: 'createdAt', direction: 'desc' } };
+    for (const each of [admin, other])
+      expect(
+        (await listAuditEvents(each, each.project, { subject: email }, page)).nodes,
+      ).toMatchObject([
+        { action: 'reset.use', actorId: person.user.id },
+        { action: 'reset.create', actorId: id },
+      ]);
+  });
+
+  test('is stored hashed, and changes nothing if it is replaced or expires', async () => {
+    const { user, key } = await keyHolder();
+    const [replaced, token] = [await resetOf(user), await resetOf(user)];
+    expect(JSON.stringify(await registry.db.verification.findMany())).not.toContain(token);
+    await expect(join({ token: replaced })).rejects.toThrow('has been used, or has expired');
+    await registry.db.verification.updateMany({ data: { expiresAt: new Date() } });
+    await expect(join({ token })).rejects.toThrow('has been used, or has expired');
+    expect(await rolesOf(key)).toEqual(['ADMIN']);
+  });
+
+  test('lets back a person who was removed, once they are invited again', async () => {
+    const { user } = await keyHolder('VIEWER', project);
+    await changeMember(admin, { project, member: user.email, role: null });
+    await expect(resetOf(user)).rejects.toThrow('needs an invitation');
+    await tokenFor(user.email);
+    expect(await join({ token: await resetOf(user) })).toMatchObject({ project, role: 'REVIEWER' });
+  });
+
+  test('is for people, and never through a scoped key', async () => {
+    const service = await createServiceAccount(admin, { project, name: 'robot', role: 'VIEWER' });
+    await expect(resetOf(service.user)).rejects.toThrow('No person has');
+    await expect(resetOf(operator.user)).rejects.toThrow('An operator gets back in');
+    const { key } = await createKey(operator, { project, name: 'k', days: 1 });
+    await expect(createReset({ ...operator, key }, admin.user.email)).rejects.toThrow(
+      'A scoped key',
+    );
+  });
 });

@@ -49,8 +49,7 @@ export class InvitationResolver {
   ): Promise<Payload> {
     return payloadWith(async () => {
       const made = await invite(caller, input);
-      // A fragment stays out of servers' logs.
-      return { ...made, url: `${auth.url}/join/#${made.token}` };
+      return { ...made, url: auth.joinLink(made.token) };
     });
   }
 

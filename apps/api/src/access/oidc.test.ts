@@ -7,7 +7,7 @@ import { invite } from '@credence/registry';
 import getPort from 'get-port';
 import { afterAll, expect, test } from 'vitest';
 
-import { keyHolder, postAuth, serve } from '../../../../test/support/api.ts';
+import { adminKey, keyHolder, postAuth, serve } from '../../../../test/support/api.ts';
 
 // A provider of the test's own, which vouches for whatever `claims` holds.
 const [keys, forged] = [0, 1].map(() => generateKeyPairSync('rsa', { modulusLength: 2048 }));
@@ -98,4 +98,28 @@ test.each([
 
 test('an account that was made otherwise is not opened by its address', async () => {
   expect(await signIn(admin.user.email)).toBe('account_not_linked');
+});
+
+test('an ID token that is handed in, with no flow of ours behind it, opens nothing', async () => {
+  const email = 'replayed@example.invalid';
+  await inviteTo(admin, email);
+  const token = idToken({ sub: email, email, email_verified: true, name: 'Someone' });
+  const answer = await postAuth('sign-in/social', { provider: 'oidc', idToken: { token } }, url);
+  expect(cookiesOf(answer)).not.toContain('session_token');
+});
+
+test("a reset opens an account that was made with a token, and none of the provider's", async () => {
+  const reset = (email) =>
+    new Client(url, adminKey).mutate(
+      `mutation { payload: resetCreate(email: "${email}") { token url userErrors { message } } }`,
+      {},
+    );
+  const { email } = (await keyHolder()).user;
+  const { token, url: link } = await reset(email);
+  expect(link).toBe(`${url}/join/#${token}`);
+  expect(await new Client(url).join({ token })).toMatchObject({ email, role: 'ADMIN' });
+
+  await inviteTo(admin, 'vouched@example.invalid');
+  await signIn('vouched@example.invalid');
+  await expect(reset('vouched@example.invalid')).rejects.toThrow('uses single sign-on');
 });

@@ -6,6 +6,7 @@ import { InvitationResolver } from '../access/invitations.ts';
 import { ApiKeyResolver } from '../access/keys.ts';
 import { MemberResolver } from '../access/members.ts';
 import { ProjectCreate } from '../access/project-create.ts';
+import { ResetCreate } from '../access/reset-create.ts';
 import { SignInLinkCreate } from '../access/sign-in-link-create.ts';
 import { ViewerResolver } from '../access/viewer.ts';
 import { AliasResolver } from '../aliases/resolvers.ts';
@@ -65,6 +66,7 @@ export const schema: GraphQLSchema = buildSchemaSync({
     PredictionsReport,
     ProjectCreate,
     PromotionResolver,
+    ResetCreate,
     RetentionResolver,
     RunCancel,
     RunGroupCancel,

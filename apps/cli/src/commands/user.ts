@@ -9,6 +9,7 @@ import {
   MemberUpdateDocument,
   ServiceAccountCreateDocument,
   type MemberChangedFragment,
+  type Operation,
   type Role,
 } from '@credence/client';
 import { Command } from 'commander';
@@ -104,8 +105,35 @@ const uninvite = inProject('uninvite', 'take an invitation back')
     print(options, { email }, () => 'That invitation no longer works.');
   });
 
+const ResetCreate: Operation<
+  {
+    payload: Record<'token' | 'url' | 'expiresAt', string> & {
+      userErrors: Record<'code' | 'message', string>[];
+    };
+  },
+  { email: string }
+> = `mutation ($email: String!) {
+  payload: resetCreate(email: $email) { token url expiresAt userErrors { code message } }
+}`;
+
+const reset = new Command('reset')
+  .description('as the first admin, let a person who has lost their password or key back in')
+  .argument('<email>')
+  .addOption(jsonOption)
+  .action(async (email: string, options: { json?: true }) => {
+    const { token, url, expiresAt } = await connect().mutate(ResetCreate, { email });
+    print(
+      options,
+      { email, token, url, expiresAt },
+      () =>
+        `Give ${email} the link for a new password, or the command for a new key. It works once, until ${when(expiresAt)}.\n\n  ${url}\n  credence user accept ${token}`,
+    );
+  });
+
 const accept = new Command('accept')
-  .description('take up an invitation; with no account yet, this makes one and prints its API key')
+  .description(
+    'take up an invitation or a reset; for a new or a reset account, this prints an API key',
+  )
   .argument('<token>', 'or the link that holds it')
   .option('--name <name>', 'yours, as others will see it')
   .addOption(jsonOption)
@@ -163,6 +191,7 @@ export const user = commandGroup('user', "manage a project's people and service 
   invite,
   invitations,
   uninvite,
+  reset,
   accept,
   addService,
   setRole,

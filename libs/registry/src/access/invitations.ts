@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto';
 
-import { badInput, checkText, conflict, forbidden, notFound, quote } from '@credence/contracts';
+import { badInput, conflict, forbidden, notFound, quote } from '@credence/contracts';
 import { z } from 'zod';
 
 import { change, changeAs, type Change } from '../audit/change.ts';
 import type { Invitation, Prisma, Role, User } from '../generated/client.ts';
 import type { Registry } from '../registry.ts';
+import type { Transaction } from '../storage/database.ts';
 import { authorize, authorizeUnscoped, type Caller } from './caller.ts';
-import { insertKey } from './keys.ts';
+import { checkUserName, giveWayIn, type Joined, type Newcomer } from './entry.ts';
 import { addMember, type Member } from './members.ts';
 import { hashSecret, inDays, newSecret } from './secrets.ts';
 
 const INVITATION_DAYS = 7;
-const FIRST_KEY_DAYS = 365;
 
 const open = (): Prisma.InvitationWhereInput => ({ expiresAt: { gt: new Date() } });
 
@@ -73,7 +73,7 @@ async function invitationOf({ db }: Registry, token: string): Promise<Invitation
   return invitation;
 }
 
-async function redeem(
+export async function redeem(
   it: Change,
   { id, role, createdById }: Invitation,
   user: User,
@@ -93,21 +93,14 @@ export async function acceptInvitation(caller: Caller, token: string): Promise<M
   return changeAs(caller, invitation.projectId, (it) => redeem(it, invitation, caller.user));
 }
 
-export interface Newcomer {
-  token: string;
-  name?: string | undefined;
-  /** With none, they get a key. */
-  passwordHash?: string | undefined;
-}
-
 /** Makes an account. A token never opens one that exists, as whoever sent it has seen it. */
 export async function joinWithInvitation(
   registry: Registry,
-  { token, name: given, passwordHash: password }: Newcomer,
-): Promise<{ email: string; project: string; role: Role; key: string | null }> {
+  { token, name: given, passwordHash }: Newcomer,
+): Promise<Joined> {
   const invitation = await invitationOf(registry, token);
-  const { email, projectId, role } = invitation;
-  const name = checkText(given || email.split('@')[0]!, 'A name', { most: 100 });
+  const { email, projectId } = invitation;
+  const name = checkUserName(given || email.split('@')[0]!);
   const userId = randomUUID();
   return change(registry, { projectId, userId }, async (it) => {
     const [user] = await it.tx.user.createManyAndReturn({
@@ -117,19 +110,11 @@ export async function joinWithInvitation(
     if (!user)
       throw conflict(`${email} has an account. Sign in to it, then accept the invitation.`);
     await redeem(it, invitation, user);
-    const { name: project } = await it.tx.project.findUniqueOrThrow({ where: { id: projectId } });
-    if (password === undefined) {
-      const first = { name: 'invitation', userId, expiresAt: inDays(FIRST_KEY_DAYS) };
-      return { email, project, role, key: (await insertKey(it, first)).secret };
-    }
-    await it.tx.account.create({
-      data: { id: randomUUID(), userId, accountId: userId, providerId: 'credential', password },
-    });
-    return { email, project, role, key: null };
+    return giveWayIn(it, 'invitation', passwordHash);
   });
 }
 
-export const invitationsOf = ({ db }: Registry, email: string): Promise<Invitation[]> =>
+export const invitationsOf = ({ db }: { db: Transaction }, email: string): Promise<Invitation[]> =>
   db.invitation.findMany({ where: { email: email.toLowerCase(), ...open() } });
 
 /** For a user whose address an identity provider has vouched for, and who so needs no token. */

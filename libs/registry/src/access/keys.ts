@@ -18,7 +18,7 @@ const MOST_DAYS = 3650;
 /** A key's last use is recorded no more finely, which spares most requests a write. */
 const USE_INTERVAL_MS = 60_000;
 
-export const unexpired = (): Prisma.ApiKeyWhereInput => ({
+const unexpired = (): Prisma.ApiKeyWhereInput => ({
   revokedAt: null,
   OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }],
 });

@@ -32,6 +32,8 @@ export const ACTIONS = [
   'promotion.reject',
   'promotion.request',
   'promotion.withdraw',
+  'reset.create',
+  'reset.use',
   'run.cancel',
   'run.create',
   'storage.reclaim',
