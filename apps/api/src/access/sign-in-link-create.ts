@@ -1,9 +1,9 @@
 import { badInput } from '@credence/contracts';
 import { authorizeUnscoped } from '@credence/registry';
-import { Arg, Ctx, Mutation, ObjectType, Resolver } from 'type-graphql';
+import { Ctx, Mutation, ObjectType, Resolver } from 'type-graphql';
 
 import type { Context } from '../graphql/context.ts';
-import { MayHave } from '../graphql/fields.ts';
+import { MayHave, Takes } from '../graphql/fields.ts';
 import { Payload, payload } from '../graphql/payloads.ts';
 
 @ObjectType({ description: 'What `signInLinkCreate` made, or why it did not.' })
@@ -19,7 +19,7 @@ export class SignInLinkCreate {
   })
   signInLinkCreate(
     @Ctx() { caller, auth }: Context,
-    @Arg('path', () => String, { defaultValue: '/', description: 'The page to open.' })
+    @Takes('path', () => String, 'The page to open.', '/')
     path: string,
   ): Promise<SignInLinkPayload> {
     authorizeUnscoped(caller, 'open a session');

@@ -3,7 +3,6 @@ import { GraphQLJSONObject } from 'graphql-scalars';
 import {
   Args,
   Ctx,
-  Field,
   FieldResolver,
   ID,
   InputType,
@@ -25,10 +24,8 @@ export class AuditEvent extends Stored {
   @Has(() => Int, 'Its place in the log, from 1.') sequence!: number;
   @Has(() => String, 'Of itself and of the hash before it.') hash!: string;
   @MayHave(() => ID, 'The API key that was used.') keyId!: string | null;
-  @Field(() => String, { description: 'Such as `modelVersion.create`.' }) action!: string;
-  @Field(() => String, {
-    description: "What it was done to, such as a version's reference or `MODEL@ALIAS`.",
-  })
+  @Has(() => String, 'Such as `modelVersion.create`.') action!: string;
+  @Has(() => String, "What it was done to, such as a version's reference or `MODEL@ALIAS`.")
   subject!: string;
   @Has(() => GraphQLJSONObject, 'What the action has to say, such as the versions of a move.')
   details!: object;

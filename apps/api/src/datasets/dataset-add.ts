@@ -1,6 +1,6 @@
 import type { Task } from '@credence/contracts';
 import { addDataset } from '@credence/registry';
-import { Ctx, Field, ID, InputType, Mutation, Resolver } from 'type-graphql';
+import { Ctx, ID, InputType, Mutation, Resolver } from 'type-graphql';
 
 import { ProjectInput } from '../graphql/common.ts';
 import type { Context } from '../graphql/context.ts';
@@ -12,33 +12,21 @@ import { Tasks } from './types.ts';
 @InputType({ description: 'A column is a name or, failing that, a position counted from 1.' })
 class DatasetAddInput extends ProjectInput {
   @Has(() => String, 'The dataset to add a version to. It is made if need be.') name!: string;
-  @Field(() => ID, { description: 'From `PUT /projects/PROJECT/uploads`.' }) uploadId!: string;
-  @Field(() => String, { nullable: true, description: 'Without one, a table is unlabelled.' })
+  @Has(() => ID, 'From `PUT /projects/PROJECT/uploads`.') uploadId!: string;
+  @MayHave(() => String, 'Without one, a table is unlabelled.')
   label?: string | null;
   @MayHave(() => Tasks, 'By default, it follows from the labels.') task?: Task | null;
-  @Field(() => [String], { defaultValue: [], description: 'Columns to leave out.' })
+  @Has(() => [String], 'Columns to leave out.', [])
   drop!: string[];
-  @Field(() => [String], {
-    defaultValue: [],
-    description: 'Columns to use even if they look useless.',
-  })
+  @Has(() => [String], 'Columns to use even if they look useless.', [])
   keep!: string[];
-  @Field(() => String, {
-    nullable: true,
-    description: 'Rows that agree in this column share a split.',
-  })
+  @MayHave(() => String, 'Rows that agree in this column share a split.')
   group?: string | null;
-  @Field(() => String, {
-    nullable: true,
-    description: 'Train on the earliest rows by this column, and test on the latest.',
-  })
+  @MayHave(() => String, 'Train on the earliest rows by this column, and test on the latest.')
   time?: string | null;
-  @Field(() => [String], {
-    defaultValue: [],
-    description: 'Classes or groups to move to `NAME-held-out`.',
-  })
+  @Has(() => [String], 'Classes or groups to move to `NAME-held-out`.', [])
   holdOut!: string[];
-  @Field(() => String, { nullable: true, description: 'Of a workbook with several tables.' })
+  @MayHave(() => String, 'Of a workbook with several tables.')
   sheet?: string | null;
 }
 

@@ -9,7 +9,7 @@ import {
   type PageRequest,
   type Row,
 } from '@credence/registry';
-import { Arg, Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
+import { Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
 
 import { ArchivedArg, NameFilter, ProjectArg, REFERENCE } from '../graphql/common.ts';
 import { connectionOf, NamedPage, VersionPage } from '../graphql/connections.ts';
@@ -51,7 +51,7 @@ export class DatasetVersionResolver {
   datasetVersion(
     @Ctx() { caller }: Context,
     @ProjectArg() project: string,
-    @Arg('reference', () => String, { description: REFERENCE }) reference: string,
+    @Takes('reference', () => String, REFERENCE) reference: string,
   ): Promise<Row.DatasetVersion> {
     return getDatasetVersion(caller, project, reference);
   }

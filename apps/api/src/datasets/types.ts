@@ -41,14 +41,12 @@ class Column {
   @Has(() => String, 'As in the header.') name!: string;
   @Has(() => column.shape.type.enum, 'How its cells are stored.') type!: string;
   @Has(() => column.shape.role.enum, 'What models do with it.') role!: string;
-  @Field(() => Int, { description: 'Rows with no value.' }) missing!: number;
+  @Has(() => Int, 'Rows with no value.') missing!: number;
   @MayHave(() => Float, 'Null for text.') min!: number | null;
   @MayHave(() => Float, 'Null for text.') max!: number | null;
-  @Field(() => [Float], {
-    description: 'Shares in equal bins from `min` to `max`. Empty for text.',
-  })
+  @Has(() => [Float], 'Shares in equal bins from `min` to `max`. Empty for text.')
   histogram!: number[];
-  @Field(() => [ValueShare], { description: 'Empty for numbers.' }) commonest!: ValueShare[];
+  @Has(() => [ValueShare], 'Empty for numbers.') commonest!: ValueShare[];
 }
 
 @ObjectType({ description: 'How common a class is.' })
@@ -70,27 +68,24 @@ class Images {
   @Has(() => Int, 'In pixels.') width!: number;
   @Has(() => Int, 'In pixels.') height!: number;
   @Has(() => Int, '1 for grey, or 3 for colour.') channels!: number;
-  @Field(() => Int, {
-    nullable: true,
-    description: 'How many times smaller the small versions are.',
-  })
+  @MayHave(() => Int, 'How many times smaller the small versions are.')
   scale!: number | null;
-  @Field(() => [String], { description: 'PNG data URLs, one for each sample row.' })
+  @Has(() => [String], 'PNG data URLs, one for each sample row.')
   thumbnails!: string[];
 }
 
 @ObjectType({ description: 'What was found in a file.' })
 class Profile {
   @Has(() => Int, 'In all splits.') rows!: number;
-  @Field(() => Tasks, { nullable: true, description: 'Null for unlabelled data.' })
+  @MayHave(() => Tasks, 'Null for unlabelled data.')
   task!: Task | null;
   @Has(() => [Column], "In the file's order.") columns!: Column[];
   @Has(() => [ClassCount], 'Empty unless it is for classification.') classes!: ClassCount[];
   @Has(() => Splits, 'How many rows each has.') splits!: Splits;
   @Has(() => splitRule.enum, 'How the rows were dealt to them.') splitRule!: string;
-  @Field(() => GraphQLJSON, { description: 'A few rows, each a list of text or null.' })
+  @Has(() => GraphQLJSON, 'A few rows, each a list of text or null.')
   sampleRows!: unknown;
-  @Field(() => Images, { nullable: true, description: 'Null for a table.' }) images!: Images | null;
+  @MayHave(() => Images, 'Null for a table.') images!: Images | null;
   @Has(() => [String], 'What was left out, or may mislead.') warnings!: string[];
 }
 
@@ -103,9 +98,9 @@ export class Dataset extends Stored {
 export class DatasetVersion extends Authored {
   @MayHave(() => GraphQLISODateTime, 'Null unless it is archived.') archivedAt!: Date | null;
   @Has(() => Int, 'Counted from 1 within its dataset.') number!: number;
-  @Field(() => String, { description: 'Of the original file.' }) sha256!: string;
-  @Field(() => GraphQLBigInt, { description: 'The size of the original file.' }) bytes!: bigint;
-  @Field(() => GraphQLJSONObject, { description: 'How the file was read.' }) options!: object;
+  @Has(() => String, 'Of the original file.') sha256!: string;
+  @Has(() => GraphQLBigInt, 'The size of the original file.') bytes!: bigint;
+  @Has(() => GraphQLJSONObject, 'How the file was read.') options!: object;
   @Has(() => Profile, 'Its columns, classes and splits.') profile!: Profile;
 }
 

@@ -1,5 +1,5 @@
 import { verdict, type Verdict } from '@credence/contracts';
-import { Field, Float, ObjectType, registerEnumType } from 'type-graphql';
+import { Float, ObjectType, registerEnumType } from 'type-graphql';
 
 import { Has, MayHave } from '../graphql/fields.ts';
 
@@ -12,8 +12,8 @@ registerEnumType(verdict.enum, {
 @ObjectType({ description: "A column's part in an explanation." })
 class ExplainedColumn {
   @Has(() => String, "The column's.") name!: string;
-  @Field(() => String, { nullable: true, description: "The row's cell." }) value!: string | null;
-  @Field(() => Float, { description: 'The shares of all columns sum to 1.' }) share!: number;
+  @MayHave(() => String, "The row's cell.") value!: string | null;
+  @Has(() => Float, 'The shares of all columns sum to 1.') share!: number;
 }
 
 @ObjectType({ description: "An image as one class's decoder rebuilds it." })
@@ -24,14 +24,14 @@ export class Reconstruction {
 
 @ObjectType({ description: 'The conformal interval around a predicted number.' })
 export class Interval {
-  @Field(() => Float, { description: "Its lower end, in the label's unit." }) low!: number;
-  @Field(() => Float, { description: 'Its upper end.' }) high!: number;
+  @Has(() => Float, "Its lower end, in the label's unit.") low!: number;
+  @Has(() => Float, 'Its upper end.') high!: number;
 }
 
 @ObjectType({ description: 'A value for each pixel of an enlarged image.' })
 class PixelMap {
-  @Field(() => String, { description: 'The prediction, its error, or a score.' }) name!: string;
-  @Field(() => String, { description: 'A PNG data URL.' }) picture!: string;
+  @Has(() => String, 'The prediction, its error, or a score.') name!: string;
+  @Has(() => String, 'A PNG data URL.') picture!: string;
 }
 
 @ObjectType({
@@ -39,34 +39,24 @@ class PixelMap {
     'One row of an evaluation, with all that the version says of it. Pictures are PNG data URLs.',
 })
 export class Example {
-  @Field(() => String, { description: 'Why this row is shown.' }) title!: string;
-  @Field(() => String, { description: "The row's key." }) id!: string;
-  @Field(() => String, { nullable: true, description: 'The OOD set that it comes from.' }) ood!:
-    | string
-    | null;
+  @Has(() => String, 'Why this row is shown.') title!: string;
+  @Has(() => String, "The row's key.") id!: string;
+  @MayHave(() => String, 'The OOD set that it comes from.') ood!: string | null;
   @MayHave(() => String, 'The truth. Null in an OOD set.') label!: string | null;
-  @Field(() => String, {
-    nullable: true,
-    description: 'A class, or a number as text. Null for an image.',
-  })
+  @MayHave(() => String, 'A class, or a number as text. Null for an image.')
   prediction!: string | null;
-  @Field(() => Float, { nullable: true, description: 'Of a predicted class.' }) probability!:
-    | number
-    | null;
-  @Field(() => Interval, { nullable: true, description: 'For regression.' })
+  @MayHave(() => Float, 'Of a predicted class.') probability!: number | null;
+  @MayHave(() => Interval, 'For regression.')
   interval!: Interval | null;
   @MayHave(() => verdict.enum, 'Null with too few calibration rows.') verdict!: Verdict | null;
   @MayHave(() => [String], 'The classes that cannot be ruled out.') conformalSet!: string[] | null;
-  @Field(() => String, {
-    nullable: true,
-    description: 'The explanation behind `columns` or `heatMap`.',
-  })
+  @MayHave(() => String, 'The explanation behind `columns` or `heatMap`.')
   explanation!: string | null;
-  @Field(() => [ExplainedColumn], { description: 'Those most to blame.' })
+  @Has(() => [ExplainedColumn], 'Those most to blame.')
   columns!: ExplainedColumn[];
   @MayHave(() => String, 'The image, as the model read it.') picture!: string | null;
   @MayHave(() => String, 'The image, red where it is to blame.') heatMap!: string | null;
-  @Field(() => [Reconstruction], { description: 'By the most probable classes.' })
+  @Has(() => [Reconstruction], 'By the most probable classes.')
   reconstructions!: Reconstruction[];
-  @Field(() => [PixelMap], { description: 'For super-resolution.' }) maps!: PixelMap[];
+  @Has(() => [PixelMap], 'For super-resolution.') maps!: PixelMap[];
 }

@@ -1,10 +1,11 @@
 import { example, manifest, OUTPUT_FILES } from '@credence/contracts';
 import type { Evidence, Row } from '@credence/registry';
-import { Arg, Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
+import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 
 import { Analysis } from '../analysis/analysis.ts';
 import { DatasetVersion } from '../datasets/types.ts';
 import { loadIf, type Context } from '../graphql/context.ts';
+import { MayTake } from '../graphql/fields.ts';
 import type { ListedEvaluation } from '../graphql/loaders.ts';
 import { ModelVersion } from '../models/types.ts';
 import { Example } from './examples.ts';
@@ -16,9 +17,7 @@ export class EvaluationResolver {
   metrics(
     @Root() evaluation: ListedEvaluation,
     @Ctx() { loaders }: Context,
-    @Arg('names', () => [String], { nullable: true, description: 'Only these metrics.' }) names?:
-      | string[]
-      | null,
+    @MayTake('names', () => [String], 'Only these metrics.') names?: string[] | null,
   ): Promise<Metric[]> {
     return loaders.metricsOfEvaluation(names).load(evaluation.id);
   }

@@ -1,6 +1,6 @@
 import { DEFAULT_OPERATING_POINT } from '@credence/contracts';
 import { EvaluatedSplit } from '@credence/registry';
-import { Field, Float, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
+import { Float, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
 
 import { ProjectInput, REFERENCE, Stored } from '../graphql/common.ts';
 import { Has, MayHave } from '../graphql/fields.ts';
@@ -60,25 +60,23 @@ export class Curves {
 class OperatingPoint {
   @Has(() => Float, 'The share of familiar rows that may be called unfamiliar.')
   falseAlarmRate!: number;
-  @Field(() => Float, { description: 'How often a conformal set or interval may miss the label.' })
+  @Has(() => Float, 'How often a conformal set or interval may miss the label.')
   alpha!: number;
 }
 
 @ObjectType({ description: 'The scores above which a row gets each verdict.' })
 export class Thresholds {
-  @Field(() => Float, { description: 'Of the OOD score. It is tested first.' }) unfamiliar!: number;
-  @Field(() => Float, { description: 'Of the error score.' }) ambiguous!: number;
+  @Has(() => Float, 'Of the OOD score. It is tested first.') unfamiliar!: number;
+  @Has(() => Float, 'Of the error score.') ambiguous!: number;
 }
 
 @ObjectType({ description: 'One layer of a sweep.' })
 export class Depth {
-  @Field(() => String, { description: "One of the base's cuts." }) layer!: string;
-  @Field(() => [Int], { description: "Of the layer's output for one row." }) shape!: number[];
-  @Field(() => Boolean, {
-    description: 'Whether the version keeps it, as the best on the validation rows.',
-  })
+  @Has(() => String, "One of the base's cuts.") layer!: string;
+  @Has(() => [Int], "Of the layer's output for one row.") shape!: number[];
+  @Has(() => Boolean, 'Whether the version keeps it, as the best on the validation rows.')
   chosen!: boolean;
-  @Field(() => [Metric], { description: "On the evaluation's own rows and OOD sets." })
+  @Has(() => [Metric], "On the evaluation's own rows and OOD sets.")
   metrics!: Metric[];
 }
 
@@ -88,40 +86,36 @@ export class Evaluation extends Stored {
   @Has(() => Int, 'How many, without those of OOD sets.') rows!: number;
   @MayHave(() => Int, 'How many groups the rows come in. Intervals resample whole groups.')
   groups!: number | null;
-  @Field(() => Int, { description: 'How many of the rows the version was trained or stopped on.' })
+  @Has(() => Int, 'How many of the rows the version was trained or stopped on.')
   fittedRows!: number;
-  @Field(() => String, { description: 'Of the per-sample predictions.' }) sha256!: string;
+  @Has(() => String, 'Of the per-sample predictions.') sha256!: string;
   @Has(() => OperatingPoint, 'The rates of its verdicts and conformal sets.')
   operatingPoint!: OperatingPoint;
-  @Field(() => Thresholds, {
-    nullable: true,
-    description: 'Null with too few calibration rows for the rate.',
-  })
+  @MayHave(() => Thresholds, 'Null with too few calibration rows for the rate.')
   thresholds!: Thresholds | null;
-  @Field(() => [String], { description: 'Reasons to doubt the figures or the version.' })
+  @Has(() => [String], 'Reasons to doubt the figures or the version.')
   warnings!: string[];
 }
 
 @InputType({ description: 'An operating point.' })
 export class RatesInput extends ProjectInput {
-  @Field(() => Float, {
-    defaultValue: DEFAULT_OPERATING_POINT.falseAlarmRate,
-    description: 'The share of familiar rows that may be called unfamiliar.',
-  })
+  @Has(
+    () => Float,
+    'The share of familiar rows that may be called unfamiliar.',
+    DEFAULT_OPERATING_POINT.falseAlarmRate,
+  )
   falseAlarmRate!: number;
-  @Field(() => Float, {
-    defaultValue: DEFAULT_OPERATING_POINT.alpha,
-    description: 'How often a conformal set or interval may miss the label.',
-  })
+  @Has(
+    () => Float,
+    'How often a conformal set or interval may miss the label.',
+    DEFAULT_OPERATING_POINT.alpha,
+  )
   alpha!: number;
 }
 
 @InputType()
 export class MeasuringInput extends RatesInput {
-  @Field(() => String, { description: REFERENCE }) dataset!: string;
-  @Field(() => [String], {
-    defaultValue: [],
-    description: 'Datasets to test as OOD sets, on every row.',
-  })
+  @Has(() => String, REFERENCE) dataset!: string;
+  @Has(() => [String], 'Datasets to test as OOD sets, on every row.', [])
   ood!: string[];
 }

@@ -1,5 +1,5 @@
 import { EvaluatedSplit, evaluateVersion } from '@credence/registry';
-import { Ctx, Field, InputType, Mutation, Resolver } from 'type-graphql';
+import { Ctx, InputType, Mutation, Resolver } from 'type-graphql';
 
 import { MODEL_REFERENCE } from '../graphql/common.ts';
 import type { Context } from '../graphql/context.ts';
@@ -10,7 +10,7 @@ import { MeasuringInput } from './types.ts';
 
 @InputType({ description: 'A version, and the rows to measure it on.' })
 class VersionEvaluateInput extends MeasuringInput {
-  @Field(() => String, { description: MODEL_REFERENCE }) version!: string;
+  @Has(() => String, MODEL_REFERENCE) version!: string;
   @Has(() => EvaluatedSplit, 'The rows to measure on.', 'test') split!: EvaluatedSplit;
 }
 

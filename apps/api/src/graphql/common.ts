@@ -1,6 +1,6 @@
 import { Arg, Field, GraphQLISODateTime, ID, InputType, ObjectType } from 'type-graphql';
 
-import { Has } from './fields.ts';
+import { Has, MayHave } from './fields.ts';
 
 const project = { defaultValue: 'default', description: "The project's name." };
 
@@ -15,14 +15,12 @@ export const MODEL_REFERENCE = '`NAME@N`, `NAME@alias`, or `NAME` for the latest
 
 @InputType({ description: 'A model version.' })
 export class VersionInput extends ProjectInput {
-  @Field(() => String, { description: MODEL_REFERENCE }) version!: string;
+  @Has(() => String, MODEL_REFERENCE) version!: string;
 }
 
 @InputType({ description: 'Which names to list.' })
 export class NameFilter {
-  @Field(() => String, { nullable: true, description: 'Ignores case.' }) nameContains?:
-    | string
-    | null;
+  @MayHave(() => String, 'Ignores case.') nameContains?: string | null;
 }
 
 /** The fields that every stored thing has. */

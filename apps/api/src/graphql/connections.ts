@@ -1,7 +1,6 @@
 import type { Direction, Page, PageRequest } from '@credence/registry';
 import {
   ArgsType,
-  Field,
   InputType,
   Int,
   ObjectType,
@@ -15,7 +14,7 @@ import { Has, MayHave } from './fields.ts';
 @ObjectType({ description: 'Where a page ends.' })
 class PageInfo {
   @Has(() => Boolean, 'Whether more rows follow.') hasNextPage!: boolean;
-  @Field(() => String, { nullable: true, description: 'Pass this as `after` for the next page.' })
+  @MayHave(() => String, 'Pass this as `after` for the next page.')
   endCursor!: string | null;
 }
 
@@ -32,7 +31,7 @@ export function connectionOf(name: string, node: () => ClassType): ClassType {
     @Has(() => [Edge], 'Its rows, each with a cursor.') edges!: Edge[];
     @Has(() => [node()], 'Its rows.') nodes!: object[];
     @Has(() => PageInfo, 'How to go on.') pageInfo!: PageInfo;
-    @Field(() => Int, { description: 'Across all pages.' })
+    @Has(() => Int, 'Across all pages.')
     totalCount(@Root() page: Page<object>): Promise<number> {
       return page.count();
     }
@@ -64,7 +63,7 @@ export function pageArgsOf<Name extends string>(
 
   @ArgsType()
   class PageArgs {
-    @Field(() => Int, { defaultValue: 50, description: 'At most 1,000.' }) first!: number;
+    @Has(() => Int, 'At most 1,000.', 50) first!: number;
     @MayHave(() => String, 'The `endCursor` of the page before.') after?: string | null;
     @Has(() => Order, 'By default, the newest rows come first.', {
       field: 'createdAt',

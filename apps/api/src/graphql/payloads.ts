@@ -1,5 +1,5 @@
 import { CredenceError, errorCode, type ErrorCode } from '@credence/contracts';
-import { Field, ObjectType, registerEnumType, type ClassType } from 'type-graphql';
+import { ObjectType, registerEnumType, type ClassType } from 'type-graphql';
 
 import { Has, MayHave } from './fields.ts';
 
@@ -13,7 +13,7 @@ export class UserError {
 
 @ObjectType()
 export class Payload {
-  @Field(() => [UserError], { description: 'Empty on success. Otherwise nothing was changed.' })
+  @Has(() => [UserError], 'Empty on success. Otherwise nothing was changed.')
   userErrors!: UserError[];
 }
 

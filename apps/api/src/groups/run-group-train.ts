@@ -1,35 +1,28 @@
 import { trainGroup } from '@credence/registry';
 import { GraphQLJSONObject } from 'graphql-scalars';
-import { Ctx, Field, InputType, Int, Mutation, Resolver } from 'type-graphql';
+import { Ctx, InputType, Int, Mutation, Resolver } from 'type-graphql';
 
 import type { Context } from '../graphql/context.ts';
-import { Input } from '../graphql/fields.ts';
+import { Has, Input, MayHave } from '../graphql/fields.ts';
 import { payload } from '../graphql/payloads.ts';
 import { ModelTrainInput } from '../models/model-train.ts';
 import { RunGroupPayload } from './types.ts';
 
 @InputType({ description: 'A training with several seeds, after any search for its options.' })
 class RunGroupTrainInput extends ModelTrainInput {
-  @Field(() => Int, {
-    defaultValue: 1,
-    description: 'How many versions to train, counting up from `seed`.',
-  })
+  @Has(() => Int, 'How many versions to train, counting up from `seed`.', 1)
   seeds!: number;
-  @Field(() => GraphQLJSONObject, {
-    nullable: true,
-    description: 'For each option to choose, a list of values, or a range such as "0.001..0.1".',
-  })
+  @MayHave(
+    () => GraphQLJSONObject,
+    'For each option to choose, a list of values, or a range such as "0.001..0.1".',
+  )
   search?: Record<string, unknown> | null;
-  @Field(() => Int, {
-    nullable: true,
-    description: 'Tries this many random points, and not the whole grid.',
-  })
+  @MayHave(() => Int, 'Tries this many random points, and not the whole grid.')
   trials?: number | null;
-  @Field(() => String, {
-    nullable: true,
-    description:
-      'The metric that picks the best trial, on the validation split. By default `nll`, or `ause` for super-resolution.',
-  })
+  @MayHave(
+    () => String,
+    'The metric that picks the best trial, on the validation split. By default `nll`, or `ause` for super-resolution.',
+  )
   chooseBy?: string | null;
 }
 

@@ -1,5 +1,5 @@
 import type { Row } from '@credence/registry';
-import { Field, Int, ObjectType } from 'type-graphql';
+import { Int, ObjectType } from 'type-graphql';
 
 import { Spread } from '../comparisons/types.ts';
 import { Stored } from '../graphql/common.ts';
@@ -12,7 +12,7 @@ import { Payload } from '../graphql/payloads.ts';
 })
 export class RunGroup extends Stored {
   @Has(() => Int, 'How many versions it trains.') seeds!: number;
-  @Field(() => String, { nullable: true, description: 'The metric that its trials measure.' })
+  @MayHave(() => String, 'The metric that its trials measure.')
   chooseBy!: string | null;
 }
 

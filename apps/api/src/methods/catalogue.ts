@@ -1,7 +1,7 @@
 import { catalogue, type Task } from '@credence/contracts';
 import { authorizeMember } from '@credence/registry';
 import { GraphQLJSONObject } from 'graphql-scalars';
-import { Ctx, Field, ObjectType, Query, Resolver } from 'type-graphql';
+import { Ctx, ObjectType, Query, Resolver } from 'type-graphql';
 
 import { Tasks } from '../datasets/types.ts';
 import type { Context } from '../graphql/context.ts';
@@ -15,17 +15,15 @@ class Method {
   @Has(() => String, 'What `modelTrain` takes as `method`.') name!: string;
   @Has(() => String, 'What it does, in a sentence.') description!: string;
   @Has(() => [Tasks], 'Those that this form of it can do.') tasks!: Task[];
-  @Field(() => GraphQLJSONObject, { description: 'A JSON Schema for each option.' })
+  @Has(() => GraphQLJSONObject, 'A JSON Schema for each option.')
   options!: object;
-  @Field(() => GraphQLJSONObject, { description: 'A description of each score.' }) scores!: object;
-  @Field(() => String, { description: "`base` if it keeps its base's." }) errorScore!: string;
-  @Field(() => String, { description: "`base` if it keeps its base's." }) oodScore!: string;
-  @Field(() => Boolean, { description: 'Whether it is fitted on top of a version.' })
+  @Has(() => GraphQLJSONObject, 'A description of each score.') scores!: object;
+  @Has(() => String, "`base` if it keeps its base's.") errorScore!: string;
+  @Has(() => String, "`base` if it keeps its base's.") oodScore!: string;
+  @Has(() => Boolean, 'Whether it is fitted on top of a version.')
   needsBase!: boolean;
-  @Field(() => Boolean, { description: 'Whether the seed changes its result.' }) seeded!: boolean;
-  @Field(() => GraphQLJSONObject, {
-    description: "Each preset's options, for `tables` and for `images`.",
-  })
+  @Has(() => Boolean, 'Whether the seed changes its result.') seeded!: boolean;
+  @Has(() => GraphQLJSONObject, "Each preset's options, for `tables` and for `images`.")
   presets!: object;
 }
 

@@ -5,7 +5,7 @@ import { Ctx, Field, ID, InputType, Mutation, Resolver } from 'type-graphql';
 
 import { MeasuringInput } from '../evaluations/types.ts';
 import type { Context } from '../graphql/context.ts';
-import { Input } from '../graphql/fields.ts';
+import { Has, Input } from '../graphql/fields.ts';
 import { payload } from '../graphql/payloads.ts';
 import { RunPayload } from '../runs/types.ts';
 
@@ -13,12 +13,12 @@ import { RunPayload } from '../runs/types.ts';
   description: 'A model from elsewhere, and the dataset that calibrates and measures it.',
 })
 class ModelImportInput extends MeasuringInput {
-  @Field(() => String, { description: 'The model to add a version to. It is made if need be.' })
+  @Has(() => String, 'The model to add a version to. It is made if need be.')
   model!: string;
-  @Field(() => ID, {
-    description:
-      'From `PUT /projects/PROJECT/uploads`: an ONNX or Keras file, or a zip of a model and its weight files.',
-  })
+  @Has(
+    () => ID,
+    'From `PUT /projects/PROJECT/uploads`: an ONNX or Keras file, or a zip of a model and its weight files.',
+  )
   uploadId!: string;
   @Field(() => GraphQLJSONObject, {
     nullable: true,

@@ -1,6 +1,6 @@
 import { trainModel } from '@credence/registry';
 import { GraphQLJSONObject } from 'graphql-scalars';
-import { Ctx, Field, InputType, Int, Mutation, Resolver } from 'type-graphql';
+import { Ctx, InputType, Int, Mutation, Resolver } from 'type-graphql';
 
 import { MeasuringInput } from '../evaluations/types.ts';
 import type { Context } from '../graphql/context.ts';
@@ -10,26 +10,20 @@ import { RunPayload } from '../runs/types.ts';
 
 @InputType({ description: 'A training, and the evaluation that follows it.' })
 export class ModelTrainInput extends MeasuringInput {
-  @Field(() => String, { description: 'The model to add a version to. It is made if need be.' })
+  @Has(() => String, 'The model to add a version to. It is made if need be.')
   model!: string;
-  @Field(() => String, {
-    nullable: true,
-    description: "One of `methods`. By default the first that fits the dataset's task and `base`.",
-  })
+  @MayHave(
+    () => String,
+    "One of `methods`. By default the first that fits the dataset's task and `base`.",
+  )
   method?: string | null;
   @MayHave(() => GraphQLJSONObject, "The method's, as `methods` describes them.") options?: Record<
     string,
     unknown
   > | null;
-  @Field(() => String, {
-    nullable: true,
-    description: "One of the method's presets. `options` override it.",
-  })
+  @MayHave(() => String, "One of the method's presets. `options` override it.")
   preset?: string | null;
-  @Field(() => String, {
-    nullable: true,
-    description: 'The version to build on, for a method that needs one.',
-  })
+  @MayHave(() => String, 'The version to build on, for a method that needs one.')
   base?: string | null;
   @Has(() => Boolean, 'Waits for a worker with a GPU, and trains on that.', false) gpu!: boolean;
   @Has(() => Int, 'On the CPU, the same seed gives the same version.', 0) seed!: number;

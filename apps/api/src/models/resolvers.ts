@@ -9,7 +9,7 @@ import {
   type PageRequest,
   type Row,
 } from '@credence/registry';
-import { Arg, Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
+import { Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
 
 import { Alias } from '../aliases/types.ts';
 import { DatasetVersion } from '../datasets/types.ts';
@@ -71,7 +71,7 @@ export class ModelVersionResolver {
   modelVersion(
     @Ctx() { caller }: Context,
     @ProjectArg() project: string,
-    @Arg('reference', () => String, { description: MODEL_REFERENCE }) reference: string,
+    @Takes('reference', () => String, MODEL_REFERENCE) reference: string,
   ): Promise<Row.ModelVersion> {
     return getModelVersion(caller, project, reference);
   }

@@ -1,6 +1,6 @@
 import type { Task } from '@credence/contracts';
 import { GraphQLBigInt, GraphQLJSONObject } from 'graphql-scalars';
-import { Field, GraphQLISODateTime, InputType, Int, ObjectType } from 'type-graphql';
+import { GraphQLISODateTime, InputType, Int, ObjectType } from 'type-graphql';
 
 import { Tasks } from '../datasets/types.ts';
 import { Authored } from '../graphql/authored.ts';
@@ -17,43 +17,41 @@ export class Model extends Stored {
 
 @ObjectType({ description: 'A layer at which a network can be cut.' })
 class Cut {
-  @Field(() => String, { description: "For a method's option `layer`." }) name!: string;
-  @Field(() => [Int], { description: 'Of its output for one row. Channels come last.' })
+  @Has(() => String, "For a method's option `layer`.") name!: string;
+  @Has(() => [Int], 'Of its output for one row. Channels come last.')
   shape!: number[];
 }
 
 @ObjectType({ description: 'What a bundle says of itself.' })
 export class Manifest {
   @Has(() => GraphQLJSONObject, "Its method's, with the values that were used.") options!: object;
-  @Field(() => Tasks, { description: 'What it predicts: a class, a number or an image.' })
+  @Has(() => Tasks, 'What it predicts: a class, a number or an image.')
   task!: Task;
   @Has(() => Int, 'From which all of its randomness follows.') seed!: number;
   @Has(() => String, 'The column that it predicts.') label!: string;
   @Has(() => [String], 'In the order of its outputs. Empty unless it classifies.')
   classes!: string[];
   @Has(() => [String], 'The names of its scores. Higher means less certain.') scores!: string[];
-  @Field(() => String, { description: 'The score that ranks its mistakes.' }) errorScore!: string;
-  @Field(() => String, { description: 'The score that detects unfamiliar inputs.' })
+  @Has(() => String, 'The score that ranks its mistakes.') errorScore!: string;
+  @Has(() => String, 'The score that detects unfamiliar inputs.')
   oodScore!: string;
-  @Field(() => [String], { description: 'The first is the default.' }) explanations!: string[];
-  @Field(() => Boolean, {
-    description:
-      'Whether it or its base was trained elsewhere, perhaps on the rows that calibrate and measure it.',
-  })
+  @Has(() => [String], 'The first is the default.') explanations!: string[];
+  @Has(
+    () => Boolean,
+    'Whether it or its base was trained elsewhere, perhaps on the rows that calibrate and measure it.',
+  )
   conditional!: boolean;
-  @Field(() => [Cut], { description: 'From the input on. Older versions list none.' }) cuts!: Cut[];
+  @Has(() => [Cut], 'From the input on. Older versions list none.') cuts!: Cut[];
 }
 
 @ObjectType({ description: 'A trained model. It never changes.' })
 export class ModelVersion extends Authored {
   @Has(() => Int, 'Counted from 1 within its model.') number!: number;
   @Has(() => String, 'Such as `reconstruction-net`.') method!: string;
-  @Field(() => String, {
-    description: 'Of the bundle, or of the file of self-reported predictions.',
-  })
+  @Has(() => String, 'Of the bundle, or of the file of self-reported predictions.')
   sha256!: string;
-  @Field(() => GraphQLBigInt, { description: 'The size of that file.' }) bytes!: bigint;
-  @Field(() => String, { nullable: true, description: 'Of the model file that it came with.' })
+  @Has(() => GraphQLBigInt, 'The size of that file.') bytes!: bigint;
+  @MayHave(() => String, 'Of the model file that it came with.')
   sourceSha256!: string | null;
   @Has(() => Boolean, 'Whether it is predictions that were made elsewhere.') selfReported!: boolean;
   @Has(() => String, 'It may be empty.') description!: string;

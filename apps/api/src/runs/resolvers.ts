@@ -9,7 +9,6 @@ import {
   type Row,
 } from '@credence/registry';
 import {
-  Arg,
   Args,
   Ctx,
   FieldResolver,
@@ -88,7 +87,7 @@ export class RunResolver {
   async history(
     @Root() run: Row.Run,
     @Ctx() { loaders }: Context,
-    @Arg('last', () => Int, { nullable: true, description: 'Only this many, from the end.' })
+    @MayTake('last', () => Int, 'Only this many, from the end.')
     last?: number | null,
   ): Promise<Epoch[]> {
     const epochs = await loaders.historyOfRun.load(run.id);

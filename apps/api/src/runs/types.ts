@@ -1,7 +1,6 @@
 import { RunKind, RunStatus, type Row } from '@credence/registry';
 import { GraphQLJSONObject } from 'graphql-scalars';
 import {
-  Field,
   Float,
   GraphQLISODateTime,
   ID,
@@ -25,31 +24,26 @@ registerEnumType(RunStatus, {
 @ObjectType({ description: 'One job for a worker.' })
 export class Run extends Authored {
   @Has(() => RunKind, 'What it does.') kind!: RunKind;
-  @Field(() => String, { description: 'The name of the dataset or model that it adds to.' })
+  @Has(() => String, 'The name of the dataset or model that it adds to.')
   target!: string;
   @MayHave(() => String, 'Null unless it is about a model.') method!: string | null;
   @Has(() => GraphQLJSONObject, 'As they were asked for, with defaults filled in.')
   options!: object;
   @MayHave(() => Int, 'Null unless it trains.') seed!: number | null;
-  @Field(() => ID, { nullable: true, description: 'For `runGroup`.' }) groupId!: string | null;
-  @Field(() => Float, {
-    nullable: true,
-    description: "What a trial measured: its group's `chooseBy` on the validation split.",
-  })
+  @MayHave(() => ID, 'For `runGroup`.') groupId!: string | null;
+  @MayHave(() => Float, "What a trial measured: its group's `chooseBy` on the validation split.")
   validationValue!: number | null;
   @Has(() => Boolean, 'Whether only a worker with a GPU may take it.') needsGpu!: boolean;
   @Has(() => RunStatus, 'Where it stands.') status!: RunStatus;
-  @Field(() => Int, { description: 'How many times a worker has taken it.' }) attempt!: number;
-  @Field(() => String, { nullable: true, description: 'What it is doing, such as `training`.' })
+  @Has(() => Int, 'How many times a worker has taken it.') attempt!: number;
+  @MayHave(() => String, 'What it is doing, such as `training`.')
   stage!: string | null;
-  @Field(() => Float, { nullable: true, description: 'Through the stage, from 0 to 1.' })
+  @MayHave(() => Float, 'Through the stage, from 0 to 1.')
   progress!: number | null;
-  @Field(() => String, { nullable: true, description: 'The device that it really ran on.' })
+  @MayHave(() => String, 'The device that it really ran on.')
   device!: string | null;
-  @Field(() => GraphQLJSONObject, { nullable: true, description: 'Versions, by name.' }) software!:
-    | object
-    | null;
-  @Field(() => String, { description: 'The end of what its process printed.' }) log!: string;
+  @MayHave(() => GraphQLJSONObject, 'Versions, by name.') software!: object | null;
+  @Has(() => String, 'The end of what its process printed.') log!: string;
   @MayHave(() => GraphQLISODateTime, 'Of its last attempt.') startedAt!: Date | null;
   @MayHave(() => GraphQLISODateTime, 'Null until it ends.') finishedAt!: Date | null;
 }
@@ -59,7 +53,7 @@ export class Epoch {
   @Has(() => Int, 'Counted from 1.') epoch!: number;
   @Has(() => Float, 'On the training rows.') loss!: number;
   @Has(() => Float, 'On the validation rows, by which training stops.') validationLoss!: number;
-  @Field(() => Float, { description: 'Since training began, compiling included.' })
+  @Has(() => Float, 'Since training began, compiling included.')
   seconds!: number;
 }
 

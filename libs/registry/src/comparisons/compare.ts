@@ -9,6 +9,7 @@ import {
   type EvaluatedSplit,
   type Task,
 } from '@credence/contracts';
+import type { Paired } from '@credence/metrics';
 
 import type { Caller } from '../access/caller.ts';
 import { disagreementsOf } from '../analysis/analyses.ts';
@@ -22,14 +23,9 @@ import {
 import { referenceOf, type NamedModelVersion } from '../models/versions.ts';
 import { alignMetrics, type AlignedRow, type Section } from './align.ts';
 import { findCompared, type ComparisonRequest } from './common.ts';
-import { pairRows, type Paired } from './differences.ts';
-import {
-  differingOptions,
-  seedGroupsOf,
-  spreadOf,
-  type OptionRow,
-  type Spread,
-} from './settings.ts';
+import { pairRows } from './differences.ts';
+import { seedGroupsOf, spreadOf, type Spread } from './seeds.ts';
+import { differingOptions, type OptionRow } from './settings.ts';
 
 export interface ComparisonEntry extends MeasuredEvidence {
   curves: Curves;

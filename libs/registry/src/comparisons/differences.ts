@@ -16,8 +16,6 @@ import { referenceOf } from '../models/versions.ts';
 import type { Registry } from '../registry.ts';
 import type { AlignedRow } from './align.ts';
 
-export type { Paired };
-
 type Side = [evidence: MeasuredEvidence, cell: Cell];
 
 /** A version's metric less its baseline's, from resamples of the rows that they share. */

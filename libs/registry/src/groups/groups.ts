@@ -2,7 +2,7 @@ import { conflict, quote, type Metric } from '@credence/contracts';
 
 import { authorizeFound, type Caller, type Right } from '../access/caller.ts';
 import { changeAs } from '../audit/change.ts';
-import { spreadOf, type Spread } from '../comparisons/settings.ts';
+import { spreadOf, type Spread } from '../comparisons/seeds.ts';
 import type { Run, RunGroup, RunStatus } from '../generated/client.ts';
 import { cancelUnfinished } from '../runs/runs.ts';
 
