@@ -19,6 +19,12 @@ export interface Page<Node> {
 
 type Sortable = string | number | Date;
 
+/** What a cursor holds for each field that is not text. Prisma would fail on anything else. */
+const VALUES: Record<string, z.ZodType<Sortable>> = {
+  createdAt: z.iso.datetime(),
+  number: z.int32(),
+};
+
 interface Source<Node> {
   find: (args: { where: object; orderBy: object[]; take: number }) => Promise<Node[] | null>;
   count: () => Promise<number>;
@@ -33,7 +39,7 @@ async function paginate<
   { find, count }: Source<Node>,
 ): Promise<Page<Node>> {
   const beyond = direction === 'asc' ? 'gt' : 'lt';
-  const last = after ? decodeCursor(after, field, z.union([z.string(), z.number()])) : undefined;
+  const last = after ? decodeCursor(after, field, VALUES[field] ?? z.string()) : undefined;
   const where = last && {
     OR: [{ [field]: { [beyond]: last.value } }, { [field]: last.value, id: { [beyond]: last.id } }],
   };
