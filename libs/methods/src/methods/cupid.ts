@@ -11,6 +11,7 @@ import {
 } from '../bases/modules.ts';
 import type { PostHocMethod } from '../bases/post-hoc.ts';
 import { VARIANCE_HEADS } from '../bases/variances.ts';
+import { whiten } from '../bases/whitening.ts';
 import { responseOf } from '../mathematics/classification.ts';
 import { meanSquaredError, rowMean } from '../mathematics/gaussian-outputs.ts';
 import { branch, trunk } from '../networks/modules.ts';
@@ -55,15 +56,17 @@ const shared: Omit<PostHocMethod<Options>, 'tasks' | 'options' | 'scores'> = {
     const course = attach(({ at }) => at(layer), options);
     const head = VARIANCE_HEADS[task];
     const standard = course.input.affine().named('standard');
-    const common = trunk(standard, options);
+    const scaled = { input: standard, frozen: fitStandard(course) };
+    const { input, frozen } = task === 'super-resolution' ? whiten(course, scaled) : scaled;
+    const common = trunk(input, options);
     branch(common, course.input.shape).named('rebuilt').affine().named('restored');
-    const { network } = head.sketch(trunk(common, options), standard, outputShape);
+    const { network } = head.sketch(trunk(common, options), input, outputShape);
     const errorOf = (m: Tensor, y: Tensor): Tensor =>
       meanSquaredError(responseOf(task, resume(layer, m)), y);
 
     const trained = course.train({
       network,
-      frozen: { ...fitStandard(course), ...fitLevel(course, errorOf) },
+      frozen: { ...frozen, ...fitLevel(course, errorOf) },
       loss(module, m, y) {
         const [outputs, rebuilt] = [resume(layer, m), resume(layer, module('restored'))];
         // L_epis = mean|z′ - z| - λ₁ · mean|m′ - m|

@@ -12,34 +12,41 @@ import { readImagePairs, type Database, type Preprocessing } from '@credence/dat
 import { crop } from './tiles.ts';
 
 /** Of the training split. Each costs a pass of the base. They are shared evenly among the images. */
-const MOST_PATCHES = 1500;
-/** A small image is covered at most this many times over. */
-const MOST_COVERS = 3;
+const MOST_PATCHES = 3600;
+/** A small image is covered at most this many times over: thrice in each orientation. */
+const MOST_COVERS = 24;
 /** A shrunk image has finer detail, and so prepares a module for sharper images than the dataset's. */
-const ZOOMS = [1, 0.7, 0.5, 0.35];
+const ZOOMS = [1, 0.7, 0.5];
 
-/** The bits of `turn` mirror a square image down, mirror it across, and swap its axes. */
-function oriented({ shape, values }: FloatArray, turn: number): FloatArray {
+/** The ways to vary a patch. An enlargement is as hard after each, and a module then learns less by heart. */
+interface Variation {
+  /** Its bits mirror a square image down, mirror it across, swap its axes, and take its negative. */
+  turn: number;
+  /** For each channel, the one that it is taken from. */
+  order: number[];
+}
+
+function varied({ shape, values }: FloatArray, { turn, order }: Variation): FloatArray {
   const [side, , channels] = shape as [number, number, number];
   const mirror = (place: number, bit: number): number => (turn & bit ? side - 1 - place : place);
   const turned = values.map((_, i) => {
     const pixel = Math.floor(i / channels);
     const [row, column] = [mirror(Math.floor(pixel / side), 1), mirror(pixel % side, 2)];
-    return values[
-      (turn & 4 ? column * side + row : row * side + column) * channels + (i % channels)
-    ]!;
+    const source = turn & 4 ? column * side + row : row * side + column;
+    const value = values[source * channels + order[i % channels]!]!;
+    return turn & 8 ? 1 - value : value;
   });
   return { shape, values: turned };
 }
 
-/** Square patches from random places and turned at random, each with its full-size version as the target. */
+/** Square patches from random places and varied at random, each with its full-size version as the target. */
 export async function readPatches(
   db: Database,
   dataset: StoredTable,
   preprocessing: Preprocessing,
   split: Split,
 ): Promise<Samples> {
-  const [side] = preprocessing.image!;
+  const [side, , channels] = preprocessing.image!;
   const { splits } = dataset.profile;
   const most = Math.ceil((MOST_PATCHES * splits[split]) / splits.train);
   const random = seededRandom(0);
@@ -55,9 +62,11 @@ export async function readPatches(
       );
       for (let i = 0; i < count; i++) {
         const [top, left] = [random.below(height - side + 1), random.below(width - side + 1)];
-        const turn = random.below(8);
+        const order: number[] = [];
+        for (let c = 0; c < channels; c++) order.splice(random.below(c + 1), 0, c);
+        const variation = { turn: random.below(16), order };
         const patch = (image: FloatArray, scale: number): FloatArray =>
-          oriented(crop(image, [scale * top, scale * left], [scale * side, scale * side]), turn);
+          varied(crop(image, [scale * top, scale * left], [scale * side, scale * side]), variation);
         inputs.push(patch(small, 1));
         targets.push(patch(full, ratio));
       }
