@@ -2,8 +2,8 @@ import { auroc } from './detection.ts';
 import { proportion, rarerOutcome, type Measure } from './measures.ts';
 import { columnOf, predictedClass, type LabelledPredictions } from './predictions.ts';
 import { coarsened, tallier } from './ranking.ts';
-import { rank } from './sorting.ts';
-import { mean, sum } from './summaries.ts';
+import { sortRows } from './sorting.ts';
+import { differ, mean, sum } from './summaries.ts';
 
 const ECE_BINS = 15;
 const SMALLEST_PROBABILITY = 1e-15;
@@ -51,8 +51,8 @@ function macroAuc(predictions: LabelledPredictions, present: number[]): Measure[
   const { labels } = predictions;
   const tallies = present.map((c) => {
     const isClass = new Uint8Array(labels.length);
-    for (let row = 0; row < labels.length; row++) isClass[row] = Number(labels[row] === c);
-    return tallier(coarsened(rank(columnOf(predictions, c)), isClass), isClass);
+    for (let row = 0; row < labels.length; row++) isClass[row] = 1 - differ(labels[row]!, c);
+    return tallier(coarsened(sortRows(columnOf(predictions, c)), isClass), isClass);
   });
   return (counts) => [meanOfDefined(tallies.map((tally) => auroc(tally(counts))))];
 }
@@ -64,8 +64,12 @@ function properScores({ classes, labels, probabilities }: LabelledPredictions): 
     nll[row] = -Math.log(
       Math.max(probabilities[row * classes + labels[row]!]!, SMALLEST_PROBABILITY),
     );
-    for (let c = 0; c < classes; c++)
-      brier[row]! += (probabilities[row * classes + c]! - Number(c === labels[row])) ** 2;
+    let squares = 0;
+    for (let c = 0; c < classes; c++) {
+      const gap = probabilities[row * classes + c]! - (1 - differ(c, labels[row]!));
+      squares += gap * gap;
+    }
+    brier[row] = squares;
   }
   return (counts) => [mean(nll, counts), mean(brier, counts)];
 }

@@ -1,26 +1,35 @@
 import { correlator } from './correlation.ts';
 import { auroc } from './detection.ts';
-import { proportion, rarerOutcome, unmeasured, type Measure } from './measures.ts';
+import {
+  counterOf,
+  counterOfFirst,
+  rarerOutcome,
+  ratio,
+  unmeasured,
+  type Measure,
+} from './measures.ts';
 import { trueClassProbabilities, type LabelledPredictions } from './predictions.ts';
 import { coarsened, lossTallier, tallier } from './ranking.ts';
-import { augrc, aurc, scaleWithoutOutliers } from './selective.ts';
-import { rank } from './sorting.ts';
-import { sum } from './summaries.ts';
+import { augrc, aurc, rangeWithoutOutliers } from './selective.ts';
+import { rank, rankingOf, sortRows } from './sorting.ts';
+import { countLeading, sum } from './summaries.ts';
 
 const SIGMAS = [0.1, 0.2, 0.3, 0.4] as const;
 
 /** How well each score knows the model's own mistakes. */
 export function errorMeasures(predictions: LabelledPredictions, wrong: Uint8Array): Measure[] {
-  const rarer = rarerOutcome(sum(wrong), wrong.length);
+  const mistakes = sum(wrong);
+  const rarer = rarerOutcome(mistakes, wrong.length);
   const error = trueClassProbabilities(predictions);
   for (let row = 0; row < error.length; row++) error[row] = 1 - error[row]!;
-  const losses = new Float64Array(wrong);
   const correlate = correlator(error, rank(error));
 
   return Object.entries(predictions.scores).flatMap(([score, values]): Measure[] => {
-    const ranking = rank(values);
-    const tally = tallier(coarsened(ranking, wrong), wrong);
-    const byScore = lossTallier(ranking, losses);
+    const sorted = sortRows(values);
+    const ranking = rankingOf(sorted);
+    const tally = tallier(coarsened(sorted, wrong), wrong);
+    const byScore = lossTallier(ranking, wrong);
+    const missed = flagged(sorted.order, wrong, mistakes);
     return [
       {
         names: ['error_auroc', 'aurc', 'augrc'],
@@ -34,21 +43,32 @@ export function errorMeasures(predictions: LabelledPredictions, wrong: Uint8Arra
         rarer,
       },
       { ...correlate(values, ranking), score, rarer },
-      ...sigmaRisks(scaleWithoutOutliers(values, ranking), wrong).map((each) =>
-        Object.assign(each, { score }),
-      ),
+      ...sigmaRisks(values, sorted.order, missed).map((each) => Object.assign(each, { score })),
     ];
   });
 }
 
-const sigmaRisks = (scaled: Float64Array | undefined, wrong: Uint8Array): Measure[] =>
-  SIGMAS.map((sigma) => {
+/**
+ * The error rate where the score, min-max scaled without its outliers, is below each σ.
+ * @param order The rows by rising score, and `missed` the misclassified ones likewise.
+ */
+function sigmaRisks(scores: Float64Array, order: Int32Array, missed: Int32Array): Measure[] {
+  const [min, max] = rangeWithoutOutliers(scores, order);
+  return SIGMAS.map((sigma) => {
     const name = `sigma_risk_${sigma}` as const;
-    if (!scaled) return unmeasured([name], 'Outliers aside, the score is the same on every row.');
-    return proportion(
-      name,
-      wrong.length,
-      (row) => wrong[row] === 1,
-      (row) => scaled[row]! < sigma,
-    );
+    if (!(max > min))
+      return unmeasured([name], 'Outliers aside, the score is the same on every row.');
+    const isBelow = (row: number): boolean => (scores[row]! - min) / (max - min) < sigma;
+    const rows = countLeading(order, isBelow);
+    const hits = counterOf(missed.subarray(0, countLeading(missed, isBelow)));
+    return ratio(name, hits, counterOfFirst(order, rows), rows);
   });
+}
+
+/** The flagged rows, in this order. */
+function flagged(order: Int32Array, flags: Uint8Array, total: number): Int32Array {
+  const found = new Int32Array(total);
+  for (let at = 0, count = 0; count < found.length; at++)
+    if (flags[order[at]!]) found[count++] = order[at]!;
+  return found;
+}

@@ -38,7 +38,7 @@ export { evaluate } from './evaluate.ts';
 export { explanationMetrics } from './explanations.ts';
 export { departureOf, isUsual, summaryOf, type Calibrated } from './monitoring/departure.ts';
 export { addTallies, NO_TRAFFIC, tallyOf } from './monitoring/tally.ts';
-export { evaluateImages, type MeasuredImages } from './pixels/evaluate.ts';
+export { evaluateImages } from './pixels/evaluate.ts';
 export {
   errorsOf,
   measureImage,
@@ -66,5 +66,5 @@ export { evaluateRegression } from './regression/evaluate.ts';
 export { absoluteErrors, type LabelledNumbers, type Numbers } from './regression/numbers.ts';
 export { oodMetrics, type Report } from './report.ts';
 export { groupNumbers } from './resampling.ts';
-export { quantile, sum, varianceOf } from './summaries.ts';
+export { sum, varianceOf } from './summaries.ts';
 export { thresholdsOf, verdictsOf, whyNoVerdicts } from './verdicts.ts';

@@ -1,5 +1,5 @@
 import type { MetricName } from './definitions.ts';
-import { otherRows, rowsWhere, sumOver, type Counts } from './summaries.ts';
+import { sumOver, type Counts } from './summaries.ts';
 
 /** Metrics that share a pass over the rows. */
 export interface Measure {
@@ -24,44 +24,63 @@ export const unmeasured = (names: MetricName[], undefinedBecause: string): Measu
   rarer: { rows: 0, what: 'rows' },
 });
 
-/** Counts some of a resample's rows, by way of the others if those are fewer. */
-function counter(rows: number, chosen: Int32Array): (counts: Counts) => number {
-  const inverse = 2 * chosen.length > rows;
-  const visited = inverse ? otherRows(rows, chosen) : chosen;
-  return (counts) => {
+/** How many times some rows occur in a resample. */
+type Counter = (counts: Counts) => number;
+
+export const counterOf =
+  (rows: Int32Array): Counter =>
+  (counts) => {
     let total = 0;
-    for (let i = 0; i < visited.length; i++) total += counts[visited[i]!]!;
-    return inverse ? counts.total - total : total;
+    for (let i = 0; i < rows.length; i++) total += counts[rows[i]!]!;
+    return total;
   };
+
+/** Counts the first rows in an order of them all, by way of the others if those are fewer. */
+export function counterOfFirst(order: Int32Array, size: number): Counter {
+  if (2 * size <= order.length) return counterOf(order.subarray(0, size));
+  const others = counterOf(order.subarray(size));
+  return (counts) => counts.total - others(counts);
 }
+
+/** Every row, with those that pass a test first, and how many those are. */
+function partition(rows: number, test: (row: number) => boolean): [Int32Array, size: number] {
+  const order = new Int32Array(rows);
+  let size = 0;
+  for (let row = 0; row < rows; row++) order[test(row) ? size++ : rows - 1 - row + size] = row;
+  return [order, size];
+}
+
+/** @param rows How many trials the data itself has. */
+export const ratio = (name: MetricName, hits: Counter, trials: Counter, rows: number): Measure => ({
+  names: [name],
+  compute: (counts) => [hits(counts) / trials(counts)],
+  rarer: { rows, what: 'rows' },
+  proportion: true,
+});
 
 /** The share of hits among some rows, or all. */
 export function proportion(
   name: MetricName,
   rows: number,
   isHit: (row: number) => boolean,
-  isAmong: (row: number) => boolean = () => true,
+  isAmong?: (row: number) => boolean,
 ): Measure {
-  const among = rowsWhere(rows, isAmong);
-  const hit = rowsWhere(among.length, (i) => isHit(among[i]!));
-  for (let i = 0; i < hit.length; i++) hit[i] = among[hit[i]!]!;
-  const [hits, trials] = [counter(rows, hit), counter(rows, among)];
-  return {
-    names: [name],
-    compute: (counts) => [hits(counts) / trials(counts)],
-    rarer: { rows: among.length, what: 'rows' },
-    proportion: true,
-  };
+  const hits = counterOfFirst(
+    ...partition(rows, isAmong ? (row) => isAmong(row) && isHit(row) : isHit),
+  );
+  if (!isAmong) return ratio(name, hits, ({ total }) => total, rows);
+  const [order, size] = partition(rows, isAmong);
+  return ratio(name, hits, counterOfFirst(order, size), size);
 }
 
 /** The mean of the amounts that are not NaN. */
 export function average(name: MetricName, values: Float64Array, what: string): Measure {
-  const rows = rowsWhere(values.length, (row) => !Number.isNaN(values[row]));
-  const count = counter(values.length, rows);
+  const [order, size] = partition(values.length, (row) => !Number.isNaN(values[row]));
+  const [rows, count] = [order.subarray(0, size), counterOfFirst(order, size)];
   return {
     names: [name],
     compute: (counts) => [sumOver(rows, values, counts) / count(counts)],
-    rarer: { rows: rows.length, what },
+    rarer: { rows: size, what },
     amounts: true,
   };
 }

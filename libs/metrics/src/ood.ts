@@ -2,7 +2,7 @@ import { auroc, averagePrecision, fprAt95 } from './detection.ts';
 import type { Measure } from './measures.ts';
 import type { Scores } from './predictions.ts';
 import { coarsened, tallier, type Tally } from './ranking.ts';
-import { rank } from './sorting.ts';
+import { rank, sortRows } from './sorting.ts';
 import type { Counts } from './summaries.ts';
 
 export const rowsIn = (scores: Scores): number => Object.values(scores)[0]?.length ?? 0;
@@ -17,7 +17,7 @@ export function oodTallier(
   pooled.set(familiar);
   pooled.set(ood, familiar.length);
   const isOod = new Uint8Array(pooled.length).fill(1, familiar.length);
-  return tallier(forAuroc ? coarsened(rank(pooled), isOod) : rank(pooled), isOod);
+  return tallier(forAuroc ? coarsened(sortRows(pooled), isOod) : rank(pooled), isOod);
 }
 
 const rarerSide = (familiar: Float64Array, ood: Float64Array): Measure['rarer'] => ({

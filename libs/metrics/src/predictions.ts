@@ -1,3 +1,5 @@
+import { differ } from './summaries.ts';
+
 /** Each score of each row. Higher means less certain. */
 export type Scores = Record<string, Float64Array>;
 
@@ -40,7 +42,7 @@ export function mistakes(predictions: LabelledPredictions): Uint8Array {
   const { labels } = predictions;
   const wrong = new Uint8Array(labels.length);
   for (let row = 0; row < labels.length; row++)
-    wrong[row] = Number(predictedClass(predictions, row) !== labels[row]);
+    wrong[row] = differ(predictedClass(predictions, row), labels[row]!);
   return wrong;
 }
 

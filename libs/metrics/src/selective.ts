@@ -1,6 +1,5 @@
 import type { Losses } from './ranking.ts';
-import { inRisingOrder, type Ranking } from './sorting.ts';
-import { quantile } from './summaries.ts';
+import { countLeading, quantile } from './summaries.ts';
 
 // What happens as rows are accepted from the lowest score up. Positive rows are the mistakes.
 
@@ -9,7 +8,7 @@ let harmonic = Float64Array.of(0);
 
 function harmonicUpTo(most: number): Float64Array {
   if (most >= harmonic.length) {
-    harmonic = new Float64Array(2 * most);
+    harmonic = new Float64Array(Math.max(most + 1, 2 * harmonic.length));
     for (let n = 1; n < harmonic.length; n++) harmonic[n] = harmonic[n - 1]! + 1 / n;
   }
   return harmonic;
@@ -46,19 +45,15 @@ export const ause = (area: number, best: number): number => Math.max(0, area - b
 export const augrc = (auroc: number, errorRate: number): number =>
   (1 - auroc || 0) * errorRate * (1 - errorRate) + errorRate ** 2 / 2;
 
-/** Min-max scaling to the range within Tukey's fences. Undefined if that range is one value. */
-export function scaleWithoutOutliers(
-  scores: Float64Array,
-  ranking: Ranking,
-): Float64Array | undefined {
-  const sorted = inRisingOrder(scores, ranking);
-  const first = quantile(sorted, 0.25);
-  const third = quantile(sorted, 0.75);
+/**
+ * The least and the greatest score within Tukey's fences.
+ * @param order The rows by rising score.
+ */
+export function rangeWithoutOutliers(scores: Float64Array, order: Int32Array): [number, number] {
+  const scoreOf = (row: number): number => scores[row]!;
+  const [first, third] = [quantile(order, 0.25, scoreOf), quantile(order, 0.75, scoreOf)];
   const reach = 1.5 * (third - first);
-  const min = sorted.find((score) => score >= first - reach)!;
-  const max = sorted.findLast((score) => score <= third + reach)!;
-  if (!(max > min)) return undefined;
-  const scaled = new Float64Array(scores.length);
-  for (let row = 0; row < scores.length; row++) scaled[row] = (scores[row]! - min) / (max - min);
-  return scaled;
+  const start = countLeading(order, (row) => scoreOf(row) < first - reach);
+  const end = countLeading(order, (row) => scoreOf(row) <= third + reach);
+  return [scoreOf(order[start]!), scoreOf(order[end - 1]!)];
 }

@@ -4,6 +4,9 @@ export type Counts = Int32Array & { total: number };
 export const eachOnce = (rows: number): Counts =>
   Object.assign(new Int32Array(rows).fill(1), { total: rows });
 
+/** 1 if two whole numbers differ, else 0, with no branch to mispredict. */
+export const differ = (a: number, b: number): number => 1 - (Math.clz32(a ^ b) >> 5);
+
 export function sum(values: ArrayLike<number>): number {
   let total = 0;
   for (let i = 0; i < values.length; i++) total += values[i]!;
@@ -31,25 +34,24 @@ export function varianceOf(values: Float64Array): number {
   return squares / values.length;
 }
 
-/** Interpolates linearly between sorted values. */
-export function quantile(sorted: Float64Array, share: number): number {
+/** Interpolates linearly between sorted values, or between the values of sorted rows. */
+export function quantile(
+  sorted: ArrayLike<number>,
+  share: number,
+  valueOf = (item: number): number => item,
+): number {
   const position = share * (sorted.length - 1);
-  const below = sorted[Math.floor(position)]!;
-  return below + (position % 1) * (sorted[Math.ceil(position)]! - below);
+  const below = valueOf(sorted[Math.floor(position)]!);
+  return below + (position % 1) * (valueOf(sorted[Math.ceil(position)]!) - below);
 }
 
-export function rowsWhere(rows: number, test: (row: number) => boolean): Int32Array {
-  const found = new Int32Array(rows);
-  let count = 0;
-  for (let row = 0; row < rows; row++) if (test(row)) found[count++] = row;
-  return found.subarray(0, count);
-}
-
-/** @param chosen In order. */
-export function otherRows(rows: number, chosen: Int32Array): Int32Array {
-  const others = new Int32Array(rows - chosen.length);
-  for (let row = 0, met = 0; row < rows; row++)
-    if (met < chosen.length && chosen[met] === row) met++;
-    else others[row - met] = row;
-  return others;
+/** How many of some sorted values pass a test that only the first ones do, by bisection. */
+export function countLeading(sorted: ArrayLike<number>, test: (value: number) => boolean): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (test(sorted[middle]!)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

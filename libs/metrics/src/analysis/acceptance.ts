@@ -1,3 +1,6 @@
+import { sortRows } from '../sorting.ts';
+import { countLeading } from '../summaries.ts';
+
 const STEPS = 100;
 
 /** What a threshold on a score does, at each hundredth of the familiar rows. */
@@ -9,20 +12,14 @@ export interface Acceptance {
   error: number[];
 }
 
-/** How many of some sorted values are at most each of some rising thresholds. */
-function countsUpTo(sorted: ArrayLike<number>, thresholds: number[]): number[] {
-  let count = 0;
-  return thresholds.map((threshold) => {
-    while (count < sorted.length && sorted[count]! <= threshold) count++;
-    return count;
-  });
-}
+const countsUpTo = (sorted: ArrayLike<number>, thresholds: number[]): number[] =>
+  thresholds.map((threshold) => countLeading(sorted, (score) => score <= threshold));
 
 export const sharesAccepted = (scores: Float64Array, thresholds: number[]): number[] =>
   countsUpTo(scores.toSorted(), thresholds).map((count) => count / scores.length);
 
 export function acceptanceOf(scores: Float64Array, losses: ArrayLike<number>): Acceptance {
-  const order = Array.from(scores.keys()).toSorted((a, b) => scores[a]! - scores[b]!);
+  const order = [...sortRows(scores).order];
   const sorted = order.map((row) => scores[row]!);
   let total = 0;
   const totals = order.map((row) => (total += losses[row]!));

@@ -95,7 +95,7 @@ function spreadOver(pixels: number): Uint32Array {
   return chosen;
 }
 
-/** Groups the losses by rising score, as float32. It is several times faster than `rank`. */
+/** Groups the losses by rising score, as float32. With no resamples to serve, that is faster than `rank`. */
 function tally(scores: Float64Array, loss: Float64Array): Losses {
   // Each pixel becomes one 64-bit number, with its score on top, so that the native sort can be used.
   const pairs = new Int32Array(2 * scores.length);
