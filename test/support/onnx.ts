@@ -20,11 +20,12 @@ export const onnxFile = ({
   nodes = [] as Node[],
   inputs = { x: [1, 2] } as object,
   weights = [] as object[],
+  opset = 17,
   outputs = [String(nodes.length - 1)],
 }): Uint8Array =>
   ModelMessage.encode({
     irVersion: 9,
-    opsets: [{ version: 17 }],
+    opsets: [{ version: opset }],
     graph: {
       nodes: nodes.map(([op, sources, attributes = {}, name], i) => ({
         op,

@@ -54,7 +54,5 @@ export function outputShape({ model, output }: Chain, inputShape: number[]): num
   return forward(tf.zeros([1, ...inputShape]))(output).shape.slice(1);
 }
 
-export const sizeOf = (shape: number[]): number => tf.util.sizeFromShape(shape);
-
 export const shapeText = (shape: (number | null)[]): string =>
   shape.map((size) => size ?? 'any').join(' x ');

@@ -1,8 +1,9 @@
 import { badInput, type ImportOptions, type NamedProfile } from '@credence/contracts';
 
+import { sizeOf } from '../importers/graph/arrays.ts';
 import type { ReadModel } from '../importers/read-model.ts';
 import { imageShape } from '../options.ts';
-import { shapeText, sizeOf } from './chain.ts';
+import { shapeText } from './chain.ts';
 
 type Shape = [height: number, width: number, channels: number];
 

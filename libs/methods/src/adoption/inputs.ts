@@ -15,8 +15,9 @@ import {
   type Reading,
 } from '@credence/data';
 
+import { sizeOf } from '../importers/graph/arrays.ts';
 import type { ReadModel } from '../importers/read-model.ts';
-import { precede, shapeText, sizeOf, type Chain } from './chain.ts';
+import { precede, shapeText, type Chain } from './chain.ts';
 import { fitImage } from './images.ts';
 import { normalisation, PLANES, reshape } from './links.ts';
 

@@ -9,8 +9,9 @@ import {
 } from '@credence/contracts';
 import { inputShapeOf, type Reading } from '@credence/data';
 
+import { sizeOf } from '../importers/graph/arrays.ts';
 import type { ReadModel } from '../importers/read-model.ts';
-import { extend, outputShape, shapeText, sizeOf, type Chain } from './chain.ts';
+import { extend, outputShape, shapeText, type Chain } from './chain.ts';
 import { affine, reorder, reshape } from './links.ts';
 
 interface Ending extends Pick<ReadModel, 'endsIn'> {

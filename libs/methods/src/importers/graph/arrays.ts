@@ -95,6 +95,12 @@ export const ofRank = (shape: number[], rank: number): number[] => [
   ...shape,
 ];
 
+/** A new shape, in which a side of -1 takes what the others leave of the old one. */
+export function withRest(shape: number[], old: number[]): number[] {
+  const rest = sizeOf(old) / sizeOf(shape.filter((side) => side !== -1));
+  return shape.map((side) => (side === -1 ? rest : side));
+}
+
 export function broadcastShape(shapes: number[][]): number[] {
   const rank = Math.max(...shapes.map(({ length }) => length));
   return shapes

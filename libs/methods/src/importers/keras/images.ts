@@ -1,5 +1,5 @@
 import { add, reduce } from '../graph/arithmetic.ts';
-import { range, type Constant } from '../graph/arrays.ts';
+import { range } from '../graph/arrays.ts';
 import type { Padding, Value } from '../graph/graph.ts';
 import { depthToSpace, pad, resize, type Resizing } from '../graph/images.ts';
 import { reshape } from '../graph/layout.ts';
@@ -47,13 +47,14 @@ function convolved(call: Call): Value {
   );
 }
 
-function depthwise({ x, config }: Call, { shape, values }: Constant): Value {
+function depthwise({ x, config, weight }: Call, dilates = true): Value {
+  const { shape, values } = weight('depthwise_kernel');
   config.oneOf('groups', 1);
   const [height, width, groups, multiplier] = shape as [number, number, number, number];
   return conv(
     x,
     { shape: [height, width, 1, groups * multiplier], values },
-    { ...slidingOf(config), groups },
+    { ...slidingOf(config), groups, ...(!dilates && { dilation: [1, 1] }) },
   );
 }
 
@@ -100,9 +101,10 @@ function interpolationOf(
 export const IMAGE_LAYERS: Converters = {
   Conv1D: onSequence(convolved),
   Conv2D: convolved,
-  DepthwiseConv2D: (call) => completed(depthwise(call, call.weight('depthwise_kernel')), call),
+  // TensorFlow.js saves this layer's dilation, but never applies it.
+  DepthwiseConv2D: (call) => completed(depthwise(call, !call.version.startsWith('tfjs')), call),
   SeparableConv2D(call) {
-    const spread = depthwise(call, call.weight('depthwise_kernel'));
+    const spread = depthwise(call);
     return completed(conv(spread, call.weight('pointwise_kernel'), { stride: [1, 1] }), call);
   },
   Conv2DTranspose(call) {

@@ -10,7 +10,7 @@ import {
   standardise,
   subtract,
 } from '../graph/arithmetic.ts';
-import { combined, scalar, sizeOf, type Constant } from '../graph/arrays.ts';
+import { combined, scalar, sizeOf, withRest, type Constant } from '../graph/arrays.ts';
 import type { Value } from '../graph/graph.ts';
 import { reshape } from '../graph/layout.ts';
 import { concat } from '../graph/pieces.ts';
@@ -95,11 +95,7 @@ export const LAYERS = new Map(
     Flatten: ({ x }) => reshape(x, [sizeOf(shapeOf(x))]),
     Reshape({ x, config }) {
       const shape = config.get<(number | null)[]>('target_shape').map((side) => side ?? -1);
-      const rest = sizeOf(shapeOf(x)) / sizeOf(shape.filter((side) => side !== -1));
-      return reshape(
-        x,
-        shape.map((side) => (side === -1 ? rest : side)),
-      );
+      return reshape(x, withRest(shape, shapeOf(x)));
     },
     Permute: ({ x, config }) =>
       permute(

@@ -50,6 +50,7 @@ test('a model that TensorFlow.js saved, in two shards, predicts as it does there
       layers.batchNormalization(),
       layers.upSampling2d({ interpolation: 'bilinear' }),
       layers.depthwiseConv2d({ kernelSize: 3, strides: 2 }),
+      layers.depthwiseConv2d({ kernelSize: 2, dilationRate: 2, padding: 'same' }),
       layers.reLU({ maxValue: 0.5 }),
       layers.flatten(),
       layers.dense({ units: 3, activation: 'softmax', name: 'scores' }),

@@ -81,7 +81,11 @@ export const ARITHMETIC_OPERATORS: Operators = {
   Min: ({ operands }) => minimum(...operands),
   Greater: ({ operands: [a, b] }) => relu(map(subtract(a!, b!), 'sign')),
   Less: ({ operands: [a, b] }) => relu(map(subtract(b!, a!), 'sign')),
-  Where: ({ x, operands: [, a, b] }) => add(multiply(x, a!), multiply(subtract(1, x), b!)),
+  Where({ x, operands }) {
+    // A branch may overflow where it is not chosen, and 0 times infinity is NaN.
+    const [a, b] = operands.slice(1).map((branch) => (isValue(branch) ? clip(branch) : branch));
+    return add(multiply(x, a!), multiply(subtract(1, x), b!));
+  },
   Pow: (call) => power(call.x, numberAt(call, 1)!),
   Neg: ({ x }) => multiply(x, -1),
   Abs: ({ x }) => map(x, 'abs'),
@@ -100,7 +104,8 @@ export const ARITHMETIC_OPERATORS: Operators = {
   LeakyRelu: ({ x, attributes }) => leakyRelu(x, attributes.get('alpha', 0.01)),
   LogSoftmax: (call) => softmaxOf(call, true),
   Mish: ({ x }) => mish(x),
-  PRelu: (call) => leakyRelu(call.x, call.forRows(call.constant(1))),
+  PRelu: (call) =>
+    leakyRelu(call.x, call.opset < 7 ? call.byChannel(1) : call.forRows(call.constant(1))),
   Relu: ({ x }) => relu(x),
   Selu: ({ x, attributes }) => selu(x, attributes.find('alpha'), attributes.find('gamma')),
   Sigmoid: ({ x }) => sigmoid(x),

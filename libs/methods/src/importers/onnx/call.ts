@@ -17,13 +17,21 @@ export class Call {
   readonly opset: number;
   /** The batch size that the file's shapes are written for. */
   readonly batch: number;
+  /** The vectors and numbers whose batch of one the file has squeezed away. Here they keep it. */
+  readonly squeezed: Set<Item>;
+  readonly #isBatchFree: boolean;
 
-  constructor(fields: Pick<Call, 'inputs' | 'attributes' | 'outputs' | 'opset' | 'batch'>) {
+  constructor(
+    fields: Pick<Call, 'inputs' | 'attributes' | 'outputs' | 'opset' | 'squeezed'>,
+    batch: number | null,
+  ) {
     this.inputs = fields.inputs;
     this.attributes = fields.attributes;
     this.outputs = fields.outputs;
     this.opset = fields.opset;
-    this.batch = fields.batch;
+    this.squeezed = fields.squeezed;
+    this.batch = batch ?? 1;
+    this.#isBatchFree = batch === null;
   }
 
   item(position = 0): Item {
@@ -55,6 +63,15 @@ export class Call {
     return isValue(item) ? [this.batch, ...shapeOf(item)] : item.shape;
   }
 
+  /**
+   * The first input's shape, for an operator to which its number of axes matters. A batch of any size
+   * is taken to outlast a squeeze, unless the operator puts one back.
+   */
+  exactShape(addsBatch = false): number[] {
+    const lacksBatch = this.squeezed.has(this.item()) && (addsBatch || !this.#isBatchFree);
+    return this.shape().slice(lacksBatch ? 1 : 0);
+  }
+
   /** An axis of the first input, counted from the front. */
   axis(axis: number, rank = this.shape().length): number {
     return axis >= -rank && axis < rank ? (axis + rank) % rank : refuse(`it has no axis ${axis}`);
@@ -71,6 +88,12 @@ export class Call {
     const [rows, ...shape] = constant.shape;
     if (constant.shape.length <= axes.length) return constant;
     return rows === 1 && shape.length === axes.length ? { ...constant, shape } : mixesRows();
+  }
+
+  /** A list of weights, one for each of the first input's channels. */
+  byChannel(position: number): Constant {
+    const { values } = this.constant(position);
+    return { shape: this.x.axes.map((_, axis) => (axis === 0 ? values.length : 1)), values };
   }
 
   get operands(): Item[] {

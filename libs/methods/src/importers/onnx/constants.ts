@@ -10,7 +10,7 @@ import {
 } from '../graph/arrays.ts';
 import { refuse } from '../refusals.ts';
 import type { Call, Operators } from './call.ts';
-import { isFloatType } from './tensors.ts';
+import { BOOLEAN, isFloatType, isWholeType } from './tensors.ts';
 
 const wholes = (values: number[], shape = [values.length]): Constant => ({
   shape,
@@ -62,17 +62,17 @@ export const CONSTANT_OPERATORS: Operators = {
     );
   },
   Shape: (call) =>
-    wholes(call.shape().slice(call.attributes.find('start'), call.attributes.find('end'))),
+    wholes(call.exactShape().slice(call.attributes.find('start'), call.attributes.find('end'))),
   Size: (call) => wholes([sizeOf(call.shape())], []),
   Cast(call) {
     call.attributes.ignore(/^(saturate|round_mode)$/);
     const to = call.attributes.get('to');
-    return to === 9
-      ? cast(
-          combined([call.constant(0)], (a) => Number(a !== 0)),
-          true,
-        )
-      : cast(call.constant(0), !isFloatType(to));
+    if (!isFloatType(to) && !isWholeType(to)) refuse(`element type ${to} is not supported`);
+    const given = call.constant(0);
+    return cast(
+      to === BOOLEAN ? combined([given], (a) => Number(a !== 0)) : given,
+      isWholeType(to),
+    );
   },
   CastLike(call) {
     const like = call.item(1);

@@ -171,6 +171,86 @@ test('a batch size is no part of the network, and weights may be listed as input
   expect(runImported(await readBytes(file), [1, 2], [1, 10]).arraySync()).toEqual([[31, 42]]);
 });
 
+const vector = (nodes, weights = []) => onnxFile({ nodes, weights });
+const number = (name, value) => ({ name, shape: [1], floats: [value] });
+
+test.each([
+  [
+    'a batch of one that is squeezed away and put back',
+    vector(
+      [
+        ['Squeeze', ['x']],
+        ['MatMul', ['0', 'w']],
+        ['Relu', ['1']],
+        ['Unsqueeze', ['2', 'first']],
+        ['Softmax', ['3'], { axis: 1 }],
+      ],
+      [matrix, longs('first', [0])],
+    ),
+    [2, 0],
+    [1 / (1 + Math.exp(2)), 1 / (1 + Math.exp(-2))],
+  ],
+  [
+    'the shape of a squeezed vector',
+    vector(
+      [
+        ['Squeeze', ['x', 'first']],
+        ['Shape', ['0']],
+        ['Gather', ['1', 'first']],
+        ['Cast', ['2'], { to: 1 }],
+        ['Div', ['0', '3']],
+      ],
+      [longs('first', [0])],
+    ),
+    [2, 6],
+    [1, 3],
+  ],
+  [
+    'a batch of any size that a squeeze leaves',
+    onnxFile({
+      inputs: { x: [0, 2] },
+      nodes: [
+        ['ReduceSum', ['x', 'second']],
+        ['Squeeze', ['0']],
+        ['Unsqueeze', ['1', 'second']],
+      ],
+      weights: [longs('second', [1])],
+    }),
+    [2, 6],
+    [8],
+  ],
+  [
+    'a branch that overflows where it is not chosen',
+    vector(
+      [
+        ['Greater', ['x', 'zero']],
+        ['Exp', ['x']],
+        ['Where', ['0', 'x', '1']],
+      ],
+      [number('zero', 0)],
+    ),
+    [100, 0],
+    [100, 1],
+  ],
+])('%s is read as the standard says', async (_, file, input, output) => {
+  const found = runImported(await readBytes(file), [1, 2], input).dataSync();
+  expect([...found]).toEqual(output.map((value) => expect.closeTo(value, 5)));
+});
+
+test.each([
+  [6, [-2, -3, -2, -3]],
+  [7, [-2, -2, -3, -3]],
+])("in opset %i, PRelu's slopes lie along the channels or else the width", async (opset, row) => {
+  const file = onnxFile({
+    opset,
+    inputs: { x: [1, 2, 2, 2] },
+    nodes: [['PRelu', ['x', 'slopes']]],
+    weights: [{ name: 'slopes', shape: [2], floats: [2, 3] }],
+  });
+  const found = runImported(await readBytes(file), [1, 2, 2, 2], Array(8).fill(-1));
+  expect([...found.dataSync()]).toEqual([...row, ...row]);
+});
+
 test('external weights are found beside the model in a zip, and nowhere else', async () => {
   const data = new Uint8Array(Float32Array.of(9, 1, 2, 3, 4).buffer);
   const zipped = (location, bytes = data) =>
@@ -208,6 +288,16 @@ test.each([
   ['works across the batch axis', onImage([['Softmax', ['x'], { axis: 0 }]])],
   ['works across the batch axis', onImage([['Reshape', ['x', 's']]], [longs('s', [3, -1])])],
   ['works across the batch axis', onImage([['ReduceMean', ['x']]])],
+  [
+    'element type 16 is not supported',
+    vector(
+      [
+        ['Cast', ['half'], { to: 16 }],
+        ['Add', ['x', '0']],
+      ],
+      [number('half', 0.5)],
+    ),
+  ],
   ['rounds to whole numbers', onImage([['Cast', ['x'], { to: 7 }]])],
   [
     'do not fit rows of shape [8, 8, 3]',

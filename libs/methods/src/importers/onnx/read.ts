@@ -12,7 +12,7 @@ import { CONSTANT_OPERATORS } from './constants.ts';
 import { IMAGE_OPERATORS } from './images.ts';
 import { labelsOf } from './names.ts';
 import { ModelMessage, type Model, type Node } from './protocol.ts';
-import { SHAPE_OPERATORS } from './shapes.ts';
+import { SHAPE_OPERATORS, staysSqueezed } from './shapes.ts';
 import { STATISTICS_OPERATORS } from './statistics.ts';
 import { attributesOf, constantOf } from './tensors.ts';
 import { WINDOW_OPERATORS } from './windows.ts';
@@ -111,22 +111,19 @@ export function readOnnx(bytes: Uint8Array, neighbours: Neighbours): Converted {
       if (tensor && !items.has(name)) items.set(name, constantOf(tensor, neighbours));
       return items.get(name) ?? refuse(`nothing that is supported gives the value ${quote(name)}`);
     };
+    const squeezed = new Set<Item>();
     let computed = 0;
     for (const node of nodes)
       within(`The ${node.op} node ${quote(node.name || node.outputs[0]!)}`, () => {
         x.graph.label = labels.get(node) ?? '';
         const attributes = attributesOf(node.attributes, neighbours);
         const inputs = node.inputs.map((name) => (name ? itemOf(name) : undefined));
-        const call = new Call({
-          inputs,
-          attributes,
-          outputs: node.outputs.filter(Boolean).length,
-          opset,
-          batch: rows ?? 1,
-        });
+        const outputs = node.outputs.filter(Boolean).length;
+        const call = new Call({ inputs, attributes, outputs, opset, squeezed }, rows ?? null);
         for (const [i, item] of [operatorOf(node)!(call)].flat().entries()) {
           if (!isValue(item) && !['Identity', 'Reshape'].includes(node.op))
             checkWeights((computed += item.values.length));
+          if (isValue(item) && staysSqueezed(node.op, call)) squeezed.add(item);
           items.set(node.outputs[i]!, item);
         }
         attributes.refuseTheRest();

@@ -1,5 +1,5 @@
 import { isValue } from '../graph/arithmetic.ts';
-import { isSame, range, show, sizeOf, taken, transposed } from '../graph/arrays.ts';
+import { isSame, range, show, sizeOf, taken, transposed, withRest } from '../graph/arrays.ts';
 import { reshape } from '../graph/layout.ts';
 import { take } from '../graph/pieces.ts';
 import { permute } from '../graph/views.ts';
@@ -19,49 +19,49 @@ function chosen({ batch }: Call, item: Item, axis: number, indices: number[]): I
   return isSame(indices, range(batch)) ? item : mixesRows();
 }
 
+/** Whether a node's results lack the batch axis, because its inputs do and it adds none. */
+export const staysSqueezed = (op: string, { inputs, squeezed }: Call): boolean =>
+  !['Reshape', 'Flatten', 'Unsqueeze', 'Gemm'].includes(op) &&
+  inputs.every(
+    (item) =>
+      !item || (isValue(item) ? squeezed.has(item) : op === 'MatMul' || item.shape.length < 2),
+  );
+
 /** Operators that only move values, and so serve constants and rows alike. */
 export const SHAPE_OPERATORS: Operators = {
   Identity: (call) => call.item(),
   Reshape(call) {
-    const from = call.shape();
+    const from = call.exactShape();
     const copiesZeros = !call.attributes.get('allowzero', 0);
     const given = call
       .list(1, 'shape')!
       .map((side, axis) => (side === 0 && copiesZeros ? from[axis]! : side));
-    const rest = sizeOf(from) / sizeOf(given.filter((side) => side !== -1));
-    return reshaped(
-      call,
-      call.item(),
-      given.map((side) => (side === -1 ? rest : side)),
-    );
+    return reshaped(call, call.item(), withRest(given, from));
   },
   Flatten(call) {
-    const axis = call.attributes.get('axis', 1);
-    return reshaped(
-      call,
-      call.item(),
-      [call.shape().slice(0, axis), call.shape().slice(axis)].map(sizeOf),
-    );
+    const [from, axis] = [call.exactShape(), call.attributes.get('axis', 1)];
+    return reshaped(call, call.item(), [from.slice(0, axis), from.slice(axis)].map(sizeOf));
   },
   Squeeze(call) {
-    const item = call.item();
-    const axes = call.list(1, 'axes')?.map((axis) => call.axis(axis));
-    const isKept = (side: number, axis: number): boolean =>
-      axes ? !axes.includes(axis) : side > 1 || side === 0;
-    // A batch of one that is squeezed away stays, as a vector's axes mean the same with it.
-    const shape = call
-      .shape()
-      .filter((side, axis) => isKept(side, axis) || (isValue(item) && axis === 0));
-    return isValue(item) && !isKept(call.batch, 0) && shape.length > 2
-      ? mixesRows()
-      : reshaped(call, item, shape);
+    const [item, from] = [call.item(), call.exactShape()];
+    const axes = call.list(1, 'axes')?.map((axis) => call.axis(axis, from.length));
+    const shape = from.filter((side, axis) => (axes ? !axes.includes(axis) : side !== 1));
+    const keepsBatch =
+      from.length === call.shape().length && (axes ? !axes.includes(0) : call.batch > 1);
+    if (!isValue(item) || keepsBatch) return reshaped(call, item, shape);
+    // A vector's last axis means the same with the batch before it. An image's axes would not.
+    if (shape.length > 1) mixesRows();
+    const vector = reshaped(call, item, [call.batch, ...shape]);
+    call.squeezed.add(vector);
+    return vector;
   },
   Unsqueeze(call) {
     const given = call.list(1, 'axes')!;
-    const axes = given.map((axis) => call.axis(axis, call.shape().length + given.length));
-    const shape = axes
+    const from = call.exactShape(given.includes(0));
+    const shape = given
+      .map((axis) => call.axis(axis, from.length + given.length))
       .toSorted((a, b) => a - b)
-      .reduce((sides, axis) => sides.toSpliced(axis, 0, 1), call.shape());
+      .reduce((sides, axis) => sides.toSpliced(axis, 0, 1), from);
     return reshaped(call, call.item(), shape);
   },
   Transpose(call) {

@@ -10,11 +10,6 @@ import { mixesRows, type Call, type Operators } from './call.ts';
 /** The axes of a row after its channels. */
 const placesOf = ({ axes }: Value): number[] => range(axes.length - 1, 1);
 
-function byChannel(call: Call, position: number): Constant {
-  const { values } = call.constant(position);
-  return { shape: [values.length, ...placesOf(call.x).map(() => 1)], values };
-}
-
 const reducing =
   (fn: (x: Value, axes: number[]) => Value) =>
   (call: Call): Value => {
@@ -47,7 +42,7 @@ export const STATISTICS_OPERATORS: Operators = {
     attributes.oneOf('spatial', 1);
     if (attributes.get('training_mode', 0) || call.outputs > 1)
       refuse('it was exported in training mode. Call model.eval() first');
-    const [scale, offset, mean, variance] = [1, 2, 3, 4].map((i) => byChannel(call, i)) as [
+    const [scale, offset, mean, variance] = [1, 2, 3, 4].map((i) => call.byChannel(i)) as [
       Constant,
       Constant,
       Constant,
@@ -57,7 +52,7 @@ export const STATISTICS_OPERATORS: Operators = {
   },
   InstanceNormalization(call) {
     const standard = standardise(call.x, placesOf(call.x), call.attributes.get('epsilon', 1e-5));
-    return add(multiply(standard, byChannel(call, 1)), byChannel(call, 2));
+    return add(multiply(standard, call.byChannel(1)), call.byChannel(2));
   },
   LayerNormalization(call) {
     const { x, attributes } = call;

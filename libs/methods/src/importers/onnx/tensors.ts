@@ -7,6 +7,7 @@ import { entryOf, type Attribute, type Tensor } from './protocol.ts';
 
 /** ONNX's codes for element types. */
 const [FLOAT, FLOAT16, DOUBLE] = [1, 10, 11];
+export const BOOLEAN = 9;
 const ARRAYS = new Map<
   number,
   { new (buffer: ArrayBuffer): ArrayLike<number | bigint>; BYTES_PER_ELEMENT: number }
@@ -17,12 +18,16 @@ const ARRAYS = new Map<
   [5, Int16Array],
   [6, Int32Array],
   [7, BigInt64Array],
-  [9, Uint8Array],
+  [BOOLEAN, Uint8Array],
   [FLOAT16, Float16Array],
   [DOUBLE, Float64Array],
 ]);
 
 export const isFloatType = (type: number): boolean => [FLOAT, FLOAT16, DOUBLE].includes(type);
+
+/** Integers of 8 to 64 bits, signed or not. */
+export const isWholeType = (type: number): boolean =>
+  [2, 3, 4, 5, 6, 7, 12, 13, BOOLEAN].includes(type);
 
 export function constantOf(tensor: Tensor, neighbours: Neighbours): Constant {
   const { name, type, external } = tensor;
