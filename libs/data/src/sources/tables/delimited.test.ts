@@ -89,14 +89,17 @@ describe('numbers', () => {
 });
 
 describe('a type is right even if the rows that settle it come late', () => {
-  // Wide, so that few rows fill the first sample.
-  const late = async (usual, last) => {
-    const rest = ',1'.repeat(399);
-    const names = Array.from({ length: 400 }, (_, i) => `x${i}`).join();
-    return (
-      await firstColumn([names, ...Array.from({ length: 600 }, () => usual + rest), last + rest])
-    ).slice(-2);
+  // More cells than the first sample holds, in few columns, as each adds to the planning of queries.
+  const late = async (usual, last, columns = 12) => {
+    const rest = ',1'.repeat(columns - 1);
+    const names = Array.from({ length: columns }, (_, i) => `x${i}`).join();
+    const rows = Array(240_000 / columns).fill(usual + rest);
+    return (await firstColumn([names, ...rows, last + rest])).slice(-2);
   };
+
+  test('in a wide table', async () => {
+    expect(await late('7', 'word', 400)).toEqual(['7', 'word']);
+  });
 
   test.each([
     ['', 'word', [null, 'word']],
