@@ -20,7 +20,7 @@ export const metric = z.object({
 });
 export type Metric = z.infer<typeof metric>;
 
-export const riskCoverageCurve = z.object({
+const riskCoverageCurve = z.object({
   score: z.string(),
   coverage: z.array(z.number()),
   risk: z.array(z.number()),
@@ -28,7 +28,7 @@ export const riskCoverageCurve = z.object({
 export type RiskCoverageCurve = z.infer<typeof riskCoverageCurve>;
 
 /** Shares of rows per bin. The outer bins also hold the rows beyond them. */
-export const scoreHistogram = z.object({
+const scoreHistogram = z.object({
   score: z.string(),
   ood: z.string(),
   logarithmic: z.boolean(),

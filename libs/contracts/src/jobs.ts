@@ -135,7 +135,7 @@ export type Job = z.infer<typeof job>;
 const environment = z.object({ device: z.string(), software: z.record(z.string(), z.string()) });
 export type Environment = z.infer<typeof environment>;
 
-export const jobResult = z.discriminatedUnion('kind', [
+const jobResult = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('ingest'), profile, heldOut: profile.nullable() }),
   z.object({ kind: z.literal('preview'), preview }),
   z.object({ kind: z.literal('trial'), value: z.number() }),

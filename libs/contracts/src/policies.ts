@@ -26,7 +26,7 @@ const pinned = z.object({ id: z.string(), reference: z.string(), sha256: z.strin
 export type Pinned = z.infer<typeof pinned>;
 
 /** The rates from which a promoted version's thresholds follow. */
-export const pinnedPoint = operatingPoint.extend({ targetError: optional(z.number()) });
+const pinnedPoint = operatingPoint.extend({ targetError: optional(z.number()) });
 
 export const policyRules = z.object({
   dataset: pinned.nullable(),

@@ -23,8 +23,6 @@ export {
   readLabelledSamples,
   readSamples,
   readTargets,
-  type LabelledSamples,
-  type MeasuredSamples,
   type Reading,
   type Samples,
 } from './samples.ts';

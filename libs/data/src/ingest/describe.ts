@@ -12,13 +12,9 @@ import {
   type SurveyedColumn,
 } from '../profiling/statistics.ts';
 import { writeIndex } from '../row-index.ts';
+import { firstEquals, numberOccurrences } from '../splitting/equals.ts';
 import { reviewSplits } from '../splitting/findings.ts';
-import {
-  firstEquals,
-  hashRows,
-  numberOccurrences,
-  type Identified,
-} from '../splitting/identity.ts';
+import { hashRows, type Identified } from '../splitting/identity.ts';
 import { findSplitColumn } from '../splitting/own.ts';
 import { splitRows } from '../splitting/split.ts';
 import type { Converted } from '../typing/convert.ts';

@@ -1,8 +1,7 @@
-import { open } from 'node:fs/promises';
-
 import type { Profile } from '@credence/contracts';
 
 import { columnsUpTo, stored, type Database } from '../database.ts';
+import { openPixels } from '../images.ts';
 import { pixelsUrl } from '../pictures.ts';
 import type { Pixels } from '../sources/images/pixels.ts';
 import type { Converted } from '../typing/convert.ts';
@@ -11,21 +10,6 @@ import { brief } from './statistics.ts';
 const ROWS = 10;
 const THUMBNAIL_SIDE = 64;
 
-export interface Placement extends Omit<Pixels, 'data'> {
-  pixels_at: number;
-}
-
-/** Reads one image from a dataset's file of pixels. */
-export async function readPixels(
-  path: string,
-  { pixels_at: at, width, height, channels }: Placement,
-): Promise<Pixels> {
-  await using file = await open(path);
-  const data = new Uint8Array(width * height * channels);
-  await file.read(data, 0, data.length, at);
-  return { data, width, height, channels };
-}
-
 /** A few rows from across the table, with their pictures if it has any. */
 export async function preview(
   db: Database,
@@ -33,7 +17,7 @@ export async function preview(
   images: { pixels: string; scale: number | null } | undefined,
 ): Promise<Pick<Profile, 'sampleRows' | 'images'>> {
   const positions = Array.from({ length: ROWS }, (_, i) => Math.floor((i * rows) / ROWS));
-  const chosen = await db.query<Record<string, string | number | null> & Placement>(
+  const chosen = await db.query<Record<string, string | number | null>>(
     `FROM ${stored(path)} WHERE file_row_number IN (${positions.join()}) ORDER BY file_row_number`,
   );
   const sampleRows = chosen.map((row) =>
@@ -46,8 +30,9 @@ export async function preview(
   const [largest] = await db.query<Omit<Pixels, 'data'>>(
     `SELECT max(width) AS width, max(height) AS height, max(channels) AS channels FROM ${stored(path)}`,
   );
+  using file = await openPixels(db, { values: path, pixels: images.pixels, profile: { rows } });
   const thumbnails: string[] = [];
-  for (const placement of chosen)
-    thumbnails.push(await pixelsUrl(await readPixels(images.pixels, placement), THUMBNAIL_SIDE));
+  for (const position of new Set(positions))
+    thumbnails.push(await pixelsUrl(file.read(file.placementOf(position)), THUMBNAIL_SIDE));
   return { sampleRows, images: { ...largest!, scale: images.scale, thumbnails } };
 }

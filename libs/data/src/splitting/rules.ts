@@ -1,7 +1,8 @@
 import quickselect from 'quickselect';
 
 import { deal, neediest, TEST, TRAIN, zeros } from './deal.ts';
-import { OPEN, release } from './identity.ts';
+import { release } from './equals.ts';
+import { OPEN } from './identity.ts';
 
 // Each rule gives a split to every row that is OPEN, and leaves the other rows as they are.
 

@@ -6,7 +6,8 @@ import { shuffleOf, type Identities } from '../row-index.ts';
 import { codesOf, scanInto } from '../scan.ts';
 import type { Converted } from '../typing/convert.ts';
 import { TENTHS } from './deal.ts';
-import { firstEquals, hashRows, recallSplits, type Identified } from './identity.ts';
+import { firstEquals } from './equals.ts';
+import { hashRows, recallSplits, type Identified } from './identity.ts';
 import { takeOwnSplits } from './own.ts';
 import { splitAtRandom, splitByGroup, splitByTime, type Pool } from './rules.ts';
 

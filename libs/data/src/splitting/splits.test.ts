@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { ingest, refusal, rowsOf, zip } from '../../../../test/support/files.ts';
 import { patients } from '../../../../test/support/tables.ts';
 import { deal, TENTHS } from './deal.ts';
-import { firstEquals, numberOccurrences } from './identity.ts';
+import { firstEquals, numberOccurrences } from './equals.ts';
 
 const label = 'state';
 /** The table of patients with one more column, the sixth. */

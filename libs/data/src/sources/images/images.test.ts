@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 
 import { dump } from 'npyjs';
@@ -6,12 +7,14 @@ import { describe, expect, test } from 'vitest';
 
 import { ingest, refusal, rowsOf, valuesOf, zip } from '../../../../../test/support/files.ts';
 import { flat, idx } from '../../../../../test/support/images.ts';
-import { readPixels } from '../../profiling/preview.ts';
+
+function readPixels(path, { pixels_at: at, width, height, channels }) {
+  const data = readFileSync(path).subarray(at, at + width * height * channels);
+  return { data, width, height, channels };
+}
 
 async function imagesOf(table) {
-  const images = await Promise.all(
-    (await valuesOf(table)).map((row) => readPixels(table.pixels, row)),
-  );
+  const images = (await valuesOf(table)).map((row) => readPixels(table.pixels, row));
   return images.map(({ data, ...size }) => ({ ...size, data: [...data] }));
 }
 
@@ -193,7 +196,7 @@ describe('super-resolution', () => {
       images: { width: 400, scale: 4 },
     });
     const [a] = await valuesOf(table);
-    const small = await readPixels(table.pixels, {
+    const small = readPixels(table.pixels, {
       pixels_at: a.pixels_at + 400 * 400 * 3,
       width: 100,
       height: 100,

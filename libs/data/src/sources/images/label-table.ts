@@ -21,9 +21,8 @@ function finderOf(pictures: Picture[]): (cell: string) => Picture[] {
   for (const picture of pictures) {
     const parts = picture.member.name.toLowerCase().split('/');
     for (const tail of parts.map((_, i) => parts.slice(i).join('/'))) {
-      for (const name of [tail, tail.slice(0, -parse(tail).ext.length)]) {
-        if (!byName.get(name)?.push(picture)) byName.set(name, [picture]);
-      }
+      for (const name of [tail, tail.slice(0, -parse(tail).ext.length)])
+        byName.getOrInsert(name, []).push(picture);
     }
   }
   return (cell) => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 
-import { firstEquals } from './identity.ts';
+import { firstEquals } from './equals.ts';
 
 test.each([0, 1, 50_000])('each of %i rows is given the first row with its whole hash', (rows) => {
   // Few different words, so that many hashes agree in one word, or in their bucket, and differ elsewhere.
