@@ -6,8 +6,12 @@ import { findRunning, home } from './home.ts';
 export function connect({ keyless = false } = {}): Client {
   const { CREDENCE_URL: url, CREDENCE_API_KEY: apiKey } = process.env;
   if (url) {
+    if (!/^https?:\/\//i.test(url))
+      throw new Error('CREDENCE_URL must start with https:// or http://.');
     if (!apiKey && !keyless)
-      throw new Error('CREDENCE_URL is set, so CREDENCE_API_KEY must be set too.');
+      throw new Error(
+        'CREDENCE_URL is set, so CREDENCE_API_KEY must be set too. For the Credence that runs on this machine, unset both.',
+      );
     return new Client(url, apiKey);
   }
   const running = findRunning();

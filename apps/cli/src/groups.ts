@@ -12,21 +12,17 @@ import {
 import { stopSignal } from '@credence/contracts';
 
 import type { RunOptions } from './options.ts';
+import { watch } from './runs.ts';
 import { comparisonText } from './terminal/comparison.ts';
 import { depthsText } from './terminal/depths.ts';
 import { seedsText, trialsText } from './terminal/group.ts';
 import { print, warn } from './terminal/output.ts';
-import { progressLine } from './terminal/progress.ts';
 
 /** Between the last trial's end and the runs that follow from it. */
 const PAUSE_MS = 200;
 
-/** Shows one unfinished run after another until the group succeeds. A signal cancels the whole group. */
-async function followGroup(client: Client, id: string): Promise<void> {
-  using _cancel = addAbortListener(
-    stopSignal(),
-    () => void client.request(RunGroupCancelDocument, { id }).catch(() => {}),
-  );
+/** Shows one unfinished run after another until the group succeeds. */
+export async function watchGroup(client: Client, id: string): Promise<void> {
   for (;;) {
     const { status, runs } = (await client.request(GroupProgressDocument, { id })).group;
     if (status === 'SUCCEEDED') return;
@@ -37,13 +33,12 @@ async function followGroup(client: Client, id: string): Promise<void> {
       await setTimeout(PAUSE_MS);
       continue;
     }
-    using progress = progressLine(
+    const title =
       run.kind === 'TRIAL'
         ? `trial ${runs.indexOf(run) + 1} of ${runs.length}`
-        : `seed ${run.seed}`,
-    );
+        : `seed ${run.seed}`;
     // The group's status says whether one run's failure matters.
-    await client.waitForRun(run.id, progress.show).catch((error: unknown) => {
+    await watch(client, run.id, title).catch((error: unknown) => {
       if (!(error instanceof ApiError) || error.code === 'UNREACHABLE') throw error;
     });
   }
@@ -57,7 +52,11 @@ export async function finishGroup(
   options: RunOptions,
 ): Promise<void> {
   if (options.detach) return print(options, { group: id }, () => id);
-  await followGroup(client, id);
+  using _cancel = addAbortListener(
+    stopSignal(),
+    () => void client.request(RunGroupCancelDocument, { id }).catch(() => {}),
+  );
+  await watchGroup(client, id);
   const { group } = await client.request(GroupResultDocument, { id });
   const versions = group.runs.flatMap(({ modelVersion }) => modelVersion?.reference ?? []);
   const { comparison } = await client.request(ComparisonDocument, {

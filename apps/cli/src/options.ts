@@ -22,6 +22,7 @@ export interface ListOptions extends CommonOptions {
 }
 
 export const VERSION = 'NAME@N, NAME@alias, or NAME for the latest';
+export const DATASET = 'NAME@N, or NAME for the latest';
 
 export const jsonOption = new Option('--json', 'print one JSON value');
 export const projectOption = new Option('--project <name>', 'the project').default('default');

@@ -18,7 +18,7 @@ import { approve, promote, promotion, reject } from './commands/promote.ts';
 import { query } from './commands/query.ts';
 import { audit, lineage, verify } from './commands/record.ts';
 import { reclaim } from './commands/retention.ts';
-import { run } from './commands/search.ts';
+import { run } from './commands/run.ts';
 import { api, migrate, worker } from './commands/services.ts';
 import { status } from './commands/status.ts';
 import { train } from './commands/train.ts';

@@ -2,7 +2,7 @@ import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
 import { createClient as createStreamClient } from 'graphql-sse';
 
 import {
-  RunExistsDocument,
+  RunOutcomeDocument,
   RunProgressDocument,
   type Role,
   type RunProgressSubscription,
@@ -167,7 +167,7 @@ export class Client {
         onProgress?.(data.run);
       }
       // The server ends a stream early when access is lost, and a request says why.
-      await this.request(RunExistsDocument, { id });
+      await this.request(RunOutcomeDocument, { id });
     } catch (error) {
       if (error instanceof ApiError) throw error;
     }
@@ -183,23 +183,36 @@ export class Client {
 
   #send(path: string, init: RequestInit): Promise<Response> {
     // To follow a redirect, fetch would keep a copy of the whole body.
-    return fetch(this.url + path, { ...init, redirect: 'error', window: null }).catch(() =>
-      this.#unreachable(),
+    return fetch(this.url + path, { ...init, redirect: 'error', window: null }).catch(
+      (error: Error) => this.#unreachable(error),
     );
   }
 
   async #read<Body>(response: Response): Promise<Body> {
-    const body = (await response.json().catch(() => this.#unreachable())) as Body & {
+    const { status, headers } = response;
+    // As when a proxy refuses a large upload, or the address is another program's.
+    if (!headers.get('content-type')?.includes('json')) {
+      await response.body?.cancel();
+      throw new ApiError(
+        'UNREACHABLE',
+        `${this.url} answered with HTTP ${status}, and not as Credence does. ${status === 413 ? "Raise its proxy's limit on the size of a request." : 'Check the address, and any proxy before it.'}`,
+      );
+    }
+    const body = (await response
+      .json()
+      .catch((error: Error) => this.#unreachable(error))) as Body & {
       errors?: Failure[];
     };
     if (body.errors?.[0]) throw failure(body.errors[0]);
     return body;
   }
 
-  #unreachable(): never {
+  #unreachable(error: Error): never {
+    // Node gives the reason, such as a certificate that it does not trust, as the cause.
+    const { code, message } = (error.cause ?? error) as Error & { code?: unknown };
     throw new ApiError(
       'UNREACHABLE',
-      `Credence does not answer at ${this.url}. Is "credence up" running?`,
+      `Credence does not answer at ${this.url} (${typeof code === 'string' ? code : message}). Check the address, and that it is running.`,
     );
   }
 }

@@ -20,9 +20,9 @@ export interface Run<Result> {
   cancel(): Promise<void>;
 }
 
-export type DatasetVersion = NonNullable<api.IngestedQuery['run']['datasetVersion']>;
+export type DatasetVersion = api.DatasetFactsFragment;
 export type Evaluation = NonNullable<api.EvaluatedQuery['run']['evaluation']>;
-export type Scoring = NonNullable<api.ScoredQuery['run']['scoring']>;
+export type Scoring = api.ScoringFactsFragment;
 export type Comparison = api.ComparisonQuery['comparison'];
 export type Promotion = api.PromotionFactsFragment;
 export type AliasMove = api.MoveFactsFragment;

@@ -11,6 +11,14 @@ export interface ComparisonAddress {
   split?: string | null | undefined;
 }
 
+export const count = (value: number): string => value.toLocaleString('en-US');
+
+export const plural = (value: number, noun: string): string =>
+  `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+
+export const percent = (share: number | null | undefined, digits = 1): string =>
+  typeof share === 'number' ? `${(100 * share).toFixed(digits)}%` : '–';
+
 /** What a task's datasets count. */
 export const rowNoun = (task: Task): string => (task === 'super_resolution' ? 'image' : 'row');
 

@@ -1,28 +1,34 @@
 import {
   DatasetAddDocument,
+  DatasetDocument,
   DatasetFileDocument,
+  DatasetListDocument,
   DatasetVersionArchiveDocument,
   DatasetVersionDeleteDocument,
   IngestedDocument,
   type Client,
   type DatasetAddInput,
+  type DatasetFactsFragment,
 } from '@credence/client';
-import { checkName, task, type DatasetOptions } from '@credence/contracts';
+import { checkName, plural, task, type DatasetOptions } from '@credence/contracts';
 import { Option } from 'commander';
 
 import { connect } from '../connect.ts';
 import { checkWritable, download } from '../download.ts';
 import {
   commandGroup,
+  DATASET,
   detachOption,
   inProject,
+  limitOption,
   repeatable,
   type CommonOptions,
+  type ListOptions,
   type RunOptions,
 } from '../options.ts';
 import { finishRun } from '../runs.ts';
 import { datasetText } from '../terminal/dataset.ts';
-import { print } from '../terminal/output.ts';
+import { print, printList, when } from '../terminal/output.ts';
 import { openForUpload } from '../upload.ts';
 import { retentionCommands } from './retention.ts';
 
@@ -70,7 +76,7 @@ const exportRows = inProject(
   'export',
   "save a version's rows with their ids and splits, to train on elsewhere",
 )
-  .argument('<dataset>', 'NAME@N, or NAME for the latest')
+  .argument('<dataset>', DATASET)
   .argument('<file>', 'CSV, or Parquet if its name ends in .parquet')
   .action(async (reference: string, file: string, options: CommonOptions) => {
     checkWritable(file);
@@ -89,16 +95,63 @@ const exportRows = inProject(
     );
   });
 
-export const dataset = commandGroup('dataset', 'manage datasets', [
+const list = inProject('list', "list each dataset's latest version, by name")
+  .addOption(limitOption)
+  .action(async (options: ListOptions) => {
+    const { nodes, hasMore } = await connect().list(
+      DatasetListDocument,
+      { project: options.project },
+      options.limit,
+    );
+    const latest = nodes
+      .flatMap(({ versions }) => versions.nodes[0] ?? [])
+      .map(({ reference, createdAt, bytes, profile: { task: kind, rows, images } }) => ({
+        dataset: reference,
+        createdAt,
+        task: kind?.replace('_', '-') ?? null,
+        rows,
+        isImages: images !== null,
+        bytes,
+      }));
+    printList(
+      options,
+      { nodes: latest, hasMore },
+      (row) => row,
+      (row) => [
+        row.dataset,
+        when(row.createdAt),
+        row.task ?? 'unlabelled',
+        plural(row.rows, row.isImages ? 'image' : 'row'),
+      ],
+    );
+  });
+
+const show = inProject('show', "print a version's label, splits, columns and warnings")
+  .argument('<dataset>', DATASET)
+  .action(async (reference: string, options: CommonOptions) => {
+    const { version } = await connect().request(DatasetDocument, {
+      project: options.project,
+      reference,
+    });
+    print(options, flat(version), () => datasetText(version));
+  });
+
+export const dataset = commandGroup('dataset', 'add, find, export and remove datasets', [
   add,
+  list,
+  show,
   exportRows,
   ...retentionCommands(DatasetVersionArchiveDocument, DatasetVersionDeleteDocument),
 ]);
 
 async function showDataset(client: Client, id: string, options: RunOptions): Promise<void> {
   const version = (await client.request(IngestedDocument, { id })).run.datasetVersion!;
+  print(options, { ...flat(version), run: id }, () => datasetText(version));
+}
+
+function flat(version: DatasetFactsFragment): object {
   const { columns, classes, ...profile } = version.profile;
-  const result = {
+  return {
     dataset: version.reference,
     ...profile,
     task: profile.task?.replace('_', '-') ?? null,
@@ -110,7 +163,5 @@ async function showDataset(client: Client, id: string, options: RunOptions): Pro
       .filter(({ role }) => role === 'feature')
       .map(({ name, type, missing }) => ({ name, type, missing })),
     heldOut: version.heldOut?.reference ?? null,
-    run: id,
   };
-  print(options, result, () => datasetText(version));
 }

@@ -22,6 +22,7 @@ import {
   type RunOptions,
 } from '../options.ts';
 import { finishRun } from '../runs.ts';
+import { warn } from '../terminal/output.ts';
 import { openForUpload, statReadable } from '../upload.ts';
 
 interface EvaluateOptions extends RunOptions, OperatingPoint, Downloads {
@@ -71,6 +72,10 @@ export const evaluate = inProject(
     async (version: string | undefined, dataset: string | undefined, options: EvaluateOptions) => {
       const client = connect();
       for (const file of [options.out, options.maps]) if (file) checkWritable(file);
+      if (/\.(csv|tsv|json|xlsx)$/i.test(options.out ?? ''))
+        warn([
+          `${options.out} will hold Parquet, despite its name. "credence predict" writes CSV and JSON.`,
+        ]);
       const submitted = await (options.predictions === undefined
         ? measure(client, version, dataset, options)
         : report(client, version, options));

@@ -11,7 +11,7 @@ import { Option, type Command } from 'commander';
 
 import { connect } from '../connect.ts';
 import { parseBound, parseMetric, parseTag, type Chosen, type Limits } from '../criteria.ts';
-import { commandGroup, inProject, limitOption, repeatable, type ListOptions } from '../options.ts';
+import { inProject, limitOption, repeatable, type ListOptions } from '../options.ts';
 import { printList, when } from '../terminal/output.ts';
 import { tagsText, tagValues } from '../terminal/version.ts';
 
@@ -92,7 +92,7 @@ export const listVersions = searching('versions')
     );
   });
 
-const listRuns = searching('runs')
+export const listRuns = searching('runs')
   .addOption(
     new Option('--status <status>').choices([
       'queued',
@@ -129,5 +129,3 @@ const listRuns = searching('runs')
       ],
     );
   });
-
-export const run = commandGroup('run', 'find runs', [listRuns]);

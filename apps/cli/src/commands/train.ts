@@ -7,6 +7,7 @@ import { showEvaluation } from '../evaluations.ts';
 import { finishGroup } from '../groups.ts';
 import {
   alphaOption,
+  DATASET,
   detachOption,
   falseAlarmOption,
   jsonOption,
@@ -38,7 +39,7 @@ interface TrainOptions extends RunOptions, OperatingPoint {
 
 export const train = new Command('train')
   .description('train the next version of a model, and measure it on the test split')
-  .argument('<dataset>', 'NAME@N, or NAME for the latest')
+  .argument('<dataset>', DATASET)
   .requiredOption('--model <name>', 'the model to add the version to')
   .option(
     '--method <name>',
@@ -78,46 +79,21 @@ export const train = new Command('train')
   .addOption(jsonOption)
   .addHelpText('after', () => methodsText(catalogue.methods))
   .action(async (dataset: string, options: TrainOptions) => {
-    const {
-      project,
-      model,
-      method,
-      base,
-      preset,
-      ood,
-      falseAlarmRate,
-      alpha,
-      seed,
-      seeds,
-      trials,
-      chooseBy,
-    } = options;
-    const input = {
-      project,
-      dataset,
-      model,
-      method,
-      base,
-      preset,
-      ood,
-      falseAlarmRate,
-      alpha,
-      seed,
-      gpu: options.gpu,
-      options: parseSettings('--set', options.set),
-    };
+    const { json: _json, detach: _detach, ...asked } = options;
+    const { set, search: ranges, seeds, trials, chooseBy, ...one } = asked;
+    const input = { ...one, dataset, options: parseSettings('--set', set) };
     const search = Object.fromEntries(
-      Object.entries(parseSettings('--search', options.search)).map(([name, values]) => [
+      Object.entries(parseSettings('--search', ranges)).map(([name, values]) => [
         name,
         values.includes('..') ? values : values.split('/'),
       ]),
     );
     const client = connect();
-    if (seeds === undefined && trials === undefined && options.search.length === 0)
+    if (seeds === undefined && trials === undefined && ranges.length === 0)
       return finishRun(
         client,
         await client.mutate(ModelTrainDocument, { input }),
-        model,
+        input.model,
         options,
         showEvaluation,
       );

@@ -1,4 +1,4 @@
-import { comparePath, SignInLinkCreateDocument, type Client } from '@credence/client';
+import { ApiError, comparePath, SignInLinkCreateDocument, type Client } from '@credence/client';
 import { messageOf, stopSignal } from '@credence/contracts';
 import { Command } from 'commander';
 
@@ -20,17 +20,25 @@ export const up = new Command('up')
     try {
       await using platform = await startPlatform(options, stopping);
       const path = options.demo ? await showDemo(platform.client, stopping) : '/';
-      const { url } = await platform.client.mutate(SignInLinkCreateDocument, { path });
-      console.log(`\nCredence is ready, with its data in ${home}. Ctrl-C stops it.`);
-      console.log(
-        `This link signs you in once; "credence dashboard" prints another.\n\n  ${url}\n`,
-      );
+      const wayIn = await signInText(platform.client, path);
+      console.log(`\nCredence is ready, with its data in ${home}. Ctrl-C stops it.\n${wayIn}\n`);
       await platform.ended;
     } catch (error) {
       if (!stopping.aborted) throw error;
     }
     console.error('Stopped.');
   });
+
+/** Others can still use a platform whose first admin's key has been revoked. */
+async function signInText(client: Client, path: string): Promise<string> {
+  try {
+    const { url } = await client.mutate(SignInLinkCreateDocument, { path });
+    return `This link signs you in once; "credence dashboard" prints another.\n\n  ${url}`;
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.code !== 'UNAUTHENTICATED') throw error;
+    return `The adminKey in its secrets.json has been revoked, so commands need CREDENCE_API_KEY. A new one there works from the next start.\n\n  ${client.url}`;
+  }
+}
 
 /** Returns the page to open. The platform is of use even if its demo fails. */
 async function showDemo(client: Client, stopping: AbortSignal): Promise<string> {

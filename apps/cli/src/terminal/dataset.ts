@@ -1,4 +1,4 @@
-import type { IngestedQuery } from '@credence/client';
+import type { DatasetFactsFragment } from '@credence/client';
 import { plural, quote, quoteAll, SPLITS } from '@credence/contracts';
 
 import { table } from './output.ts';
@@ -12,11 +12,7 @@ const RULES = {
 };
 const MOST_FEATURES = 40;
 
-export function datasetText({
-  reference,
-  profile,
-  heldOut,
-}: NonNullable<IngestedQuery['run']['datasetVersion']>): string {
+export function datasetText({ reference, profile, heldOut }: DatasetFactsFragment): string {
   const { rows, columns, classes, splits, splitRule, images, task, warnings } = profile;
   const label = columns.find(({ role }) => role === 'label');
   const features = columns.filter(({ role }) => role === 'feature');

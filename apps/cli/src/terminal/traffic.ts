@@ -1,32 +1,11 @@
-import { formatValue, plural, type Period, type TrafficSummary } from '@credence/contracts';
+import { count, driversText, percent } from '@credence/client';
+import { formatValue, type Period, type TrafficSummary } from '@credence/contracts';
 
 import { table } from './output.ts';
 
+export { departureText, verdictsText } from '@credence/client';
+
 const BAR_WIDTH = 20;
-
-type Unfamiliarity = Pick<
-  TrafficSummary,
-  'rows' | 'unfamiliar' | 'expected' | 'departure' | 'drivers'
->;
-
-const percent = (share: number | null): string =>
-  share === null ? '–' : `${(100 * share).toFixed(1)}%`;
-
-const driversText = ({ departure, drivers }: Unfamiliarity): string =>
-  departure === 'above'
-    ? drivers.map(({ name, share }) => `${name} ${Math.round(100 * share)}%`).join(', ')
-    : '';
-
-export function departureText(found: Unfamiliarity): string {
-  const { rows, unfamiliar, expected, departure } = found;
-  const drivers = driversText(found);
-  return `${percent(unfamiliar)} of ${plural(rows, 'row')} were unfamiliar, ${departure ?? 'in line with'} the calibrated ${percent(expected)}.${drivers && ` Most to blame: ${drivers}.`}`;
-}
-
-export const verdictsText = ({ accept, ambiguous, unfamiliar }: TrafficSummary): string =>
-  accept === null
-    ? ''
-    : `${percent(accept)} accept, ${percent(ambiguous)} ambiguous, ${percent(unfamiliar)} unfamiliar.`;
 
 const SHOWN_OF_TIME: Record<Period, number> = {
   minute: 16,
@@ -58,7 +37,7 @@ export function seriesText(
     ...series.map((each) => [
       each.start.slice(0, SHOWN_OF_TIME[period]).replace('T', ' '),
       ...(versioned ? [each.version!] : []),
-      each.rows.toLocaleString('en-US'),
+      count(each.rows),
       ...scores.map((name) =>
         formatValue(each.scores.find((score) => score.name === name)?.mean ?? null),
       ),
