@@ -5,7 +5,7 @@ import { client, refresh } from '../shell/api.ts';
 import { useMay } from '../shell/session.ts';
 import { Form } from '../ui/form.tsx';
 import { Card } from '../ui/layout.tsx';
-import type { Compared } from './address.ts';
+import type { Compared, Overview } from './address.ts';
 
 /** Waits for some evaluations, and says how far they are. */
 export async function waitForAll(
@@ -17,6 +17,18 @@ export async function waitForAll(
       tell(`Evaluation ${i + 1} of ${runs!.length}: ${stage ?? 'waiting for a worker'}…`),
     );
   tell('');
+}
+
+/** Whether some version could still be measured on an OOD set that is asked for, or that another has. */
+export function lacksOod({ entries, sections }: Overview, asked: string[]): boolean {
+  const measured = sections.filter(({ ood }) => ood);
+  return entries.some(
+    ({ version }, entry) =>
+      // Credence cannot run a self-reported version.
+      !version.selfReported &&
+      (asked.some((name) => !measured.some(({ ood }) => ood === name)) ||
+        measured.some(({ rows }) => rows[0]!.cells[entry]!.reason?.startsWith('Not evaluated'))),
+  );
 }
 
 export function EvaluateMissing({

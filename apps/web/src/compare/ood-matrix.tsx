@@ -27,7 +27,7 @@ export function OodMatrix({ of: { entries, sections } }: { of: Overview }): Reac
   return (
     <Card
       title="Noticing unfamiliar inputs"
-      hint="How often a row of each set looks stranger than a familiar row (AUROC). Higher is better: 1 is always, and 0.5 is chance. A name such as noise:2 is a built-in shift of the evaluated rows, from mild (1) to severe (3)."
+      hint="How often a row of each set looks stranger than a familiar row (AUROC). Higher is better: 1 is always, and 0.5 is chance. A name with a colon is a built-in shift of the evaluated rows, from mild (1) to severe (3)."
     >
       <Frame label="OOD matrix">
         <thead>

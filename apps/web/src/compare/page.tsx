@@ -4,7 +4,6 @@ import {
   ComparedCurvesDocument,
   DifferencesDocument,
   OverviewDocument,
-  rowNoun,
   type DifferencesQuery,
 } from '@credence/client';
 import type { ReactNode } from 'react';
@@ -12,18 +11,17 @@ import type { ReactNode } from 'react';
 import { useAddress } from '../shell/address.ts';
 import { useQuery, type Query } from '../shell/api.ts';
 import { Card, Columns, Heading } from '../ui/layout.tsx';
-import { DatasetLink } from '../ui/links.tsx';
 import { Loaded, Warnings } from '../ui/states.tsx';
-import { plural } from '../ui/text.ts';
 import { referencesOf, useRows, type Compared, type Overview } from './address.ts';
 import { Calibration, Detection, RiskCoverage } from './curves.tsx';
 import { Disagreements } from './disagreements.tsx';
 import { Histograms } from './histograms.tsx';
 import { MetricTable } from './metric-table.tsx';
-import { EvaluateMissing } from './missing.tsx';
+import { EvaluateMissing, lacksOod } from './missing.tsx';
 import { OodMatrix } from './ood-matrix.tsx';
 import { Options } from './options.tsx';
 import { Pickers } from './pickers.tsx';
+import { Rows } from './rows.tsx';
 import { Summary } from './summary.tsx';
 import { Threshold } from './threshold.tsx';
 
@@ -40,13 +38,6 @@ export function ComparePage(): ReactNode {
   const found = overview.data?.comparison;
   const names = found ? referencesOf(found.entries) : versions;
   const ood = query.getAll('ood');
-  const lacking =
-    ood.some((name) => !found?.sections.some((section) => section.ood === name)) ||
-    found?.sections.some(
-      (section) =>
-        section.ood &&
-        section.rows[0]!.cells.some(({ reason }) => reason?.startsWith('Not evaluated')),
-    );
   return (
     <>
       <Heading
@@ -64,22 +55,10 @@ export function ComparePage(): ReactNode {
       {versions.length > 0 && (
         <Loaded of={overview}>{({ comparison }) => <Warnings of={comparison.warnings} />}</Loaded>
       )}
-      {(overview.error?.code === 'BAD_INPUT' || (found && lacking)) && (
+      {(overview.error?.code === 'BAD_INPUT' || (found && lacksOod(found, ood))) && (
         <EvaluateMissing compared={compared} ood={ood} />
       )}
       {found && <Results compared={compared} overview={found} differences={differences} />}
-    </>
-  );
-}
-
-export function Rows({ of: { rows, split, task, dataset } }: { of: Overview }): ReactNode {
-  return (
-    <>
-      On{' '}
-      {split === 'test'
-        ? plural(rows, `test ${rowNoun(task)}`)
-        : `${plural(rows, rowNoun(task))}, from every split,`}{' '}
-      of {dataset ? <DatasetLink to={dataset.reference} /> : 'the reported predictions'}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { MonitorDocument, type Period } from '@credence/client';
+import { departureText, MonitorDocument, type Period } from '@credence/client';
 import type { ReactNode } from 'react';
 
 import { useAddress } from '../shell/address.ts';
@@ -10,7 +10,7 @@ import { VersionLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Prose, Table } from '../ui/table.tsx';
 import { when } from '../ui/text.ts';
-import { departureText, Traffic } from './traffic.tsx';
+import { Traffic } from './traffic.tsx';
 
 const PERIODS: Choice[] = [['', 'automatic'], 'minute', 'hour', 'day', 'week', 'month'];
 

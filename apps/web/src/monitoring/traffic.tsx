@@ -1,26 +1,11 @@
-import type { Period, PeriodFactsFragment } from '@credence/client';
+import { departureText, type Period, type PeriodFactsFragment } from '@credence/client';
 import { dot, line, rectY, ruleX, ruleY, utcInterval } from '@observablehq/plot';
 import type { ReactNode } from 'react';
 
 import { Chart } from '../charts/chart.tsx';
 import { colourAt, colourOf, VERDICT_COLOURS } from '../charts/colours.ts';
-import { percent, plural } from '../ui/text.ts';
 
 type Point = PeriodFactsFragment & { version?: string | null };
-
-export function departureText({
-  rows,
-  unfamiliar,
-  expected,
-  departure,
-  drivers,
-}: Pick<Point, 'rows' | 'unfamiliar' | 'expected' | 'departure' | 'drivers'>): string {
-  const blamed =
-    departure === 'above'
-      ? drivers.map(({ name, share }) => `${name} (${percent(share, 0)})`).join(', ')
-      : '';
-  return `${percent(unfamiliar)} of ${plural(rows, 'row')} were unfamiliar, ${departure ?? 'in line with'} the calibrated ${percent(expected)}.${blamed && ` Most to blame: ${blamed}.`}`;
-}
 
 /** Or one period's bar would fill the chart. */
 const FEWEST_PERIODS = 12;

@@ -1,24 +1,18 @@
 'use client';
 
-import {
-  QueueDocument,
-  RunListDocument,
-  type QueueQuery,
-  type RunKind,
-  type RunStatus,
-} from '@credence/client';
+import { QueueDocument, RunListDocument, type RunKind, type RunStatus } from '@credence/client';
 import type { ReactNode } from 'react';
 
 import { useAddress } from '../shell/address.ts';
 import { usePages, useQuery } from '../shell/api.ts';
 import { useMay } from '../shell/session.ts';
 import { Picker, type Choice } from '../ui/form.tsx';
-import { Card, Columns, Heading } from '../ui/layout.tsx';
+import { Card, Heading } from '../ui/layout.tsx';
 import { To } from '../ui/links.tsx';
-import { Meter } from '../ui/meter.tsx';
-import { Loaded, Warnings } from '../ui/states.tsx';
-import { count, plural } from '../ui/text.ts';
-import { KINDS, titleOf } from './kinds.ts';
+import { Loaded } from '../ui/states.tsx';
+import { plural } from '../ui/text.ts';
+import { KINDS } from './kinds.ts';
+import { Queue } from './queue.tsx';
 import { RunTable } from './table.tsx';
 
 const STATUSES: RunStatus[] = ['QUEUED', 'RUNNING', 'SUCCEEDED', 'FAILED', 'CANCELLED'];
@@ -90,60 +84,5 @@ export function RunsPage(): ReactNode {
         </Loaded>
       </Card>
     </>
-  );
-}
-
-export const NO_WORKER =
-  'No worker is running, so runs will wait. Start Credence with at least one: credence up --workers 1.';
-
-function Queue({ of: { workers, running, queued } }: { of: QueueQuery }): ReactNode {
-  return (
-    <Columns>
-      <Card
-        title="Queue"
-        hint={
-          running.nodes.length + queued.totalCount === 0
-            ? 'Nothing is running or waiting.'
-            : `${running.nodes.length} running, ${count(queued.totalCount)} waiting.`
-        }
-      >
-        <ul className="space-y-1">
-          {running.nodes.map((run) => (
-            <li key={run.id}>
-              <Meter share={run.progress ?? 0} />
-              <To page="run" with={{ id: run.id }}>
-                {titleOf(run)}
-              </To>{' '}
-              <span className="text-muted">{run.stage}</span>
-            </li>
-          ))}
-          {queued.nodes.map((run) => (
-            <li key={run.id}>
-              <Meter share={0} />
-              <To page="run" with={{ id: run.id }}>
-                {titleOf(run)}
-              </To>{' '}
-              <span className="text-muted">waits for {run.waitingFor}</span>
-            </li>
-          ))}
-        </ul>
-      </Card>
-      <Card
-        title="Workers"
-        hint={
-          workers.length > 0 &&
-          'Each does one training and one shorter run at a time, for all projects.'
-        }
-      >
-        {workers.length === 0 && <Warnings of={[NO_WORKER]} />}
-        <ul className="space-y-1">
-          {workers.map(({ id, host, device }) => (
-            <li key={id}>
-              {host} <span className="text-muted">on {device}</span>
-            </li>
-          ))}
-        </ul>
-      </Card>
-    </Columns>
   );
 }

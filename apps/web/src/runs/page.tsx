@@ -13,10 +13,10 @@ import { Action } from '../ui/action.tsx';
 import { Status } from '../ui/badge.tsx';
 import { Card, Code, Columns, Facts, Heading } from '../ui/layout.tsx';
 import { DatasetLink, To, VersionLink } from '../ui/links.tsx';
-import { Loaded, Problem, Warnings } from '../ui/states.tsx';
+import { Loaded, Problem } from '../ui/states.tsx';
 import { duration, setting, when } from '../ui/text.ts';
 import { secondsOf, titleOf } from './kinds.ts';
-import { NO_WORKER } from './list-page.tsx';
+import { NoWorker } from './queue.tsx';
 import { Scoring } from './scoring.tsx';
 
 type Run = RunPageQuery['run'];
@@ -93,7 +93,7 @@ function Details({ run, hasWorker }: { run: Run; hasWorker: boolean }): ReactNod
           <Problem>{run.error.message}</Problem>
         </Card>
       )}
-      {!finishedAt && (hasWorker ? <Progress of={run} /> : <Warnings of={[NO_WORKER]} />)}
+      {!finishedAt && (hasWorker ? <Progress of={run} /> : <NoWorker />)}
       {run.scoring && <Scoring of={run.scoring} />}
       {run.history.length > 0 && <Losses of={run.history} />}
       <Columns>

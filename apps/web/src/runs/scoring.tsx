@@ -1,25 +1,17 @@
-import type { RunPageQuery } from '@credence/client';
+import { departureText, verdictsText, type ScoringFactsFragment } from '@credence/client';
 import type { ReactNode } from 'react';
 
-import { departureText, Traffic } from '../monitoring/traffic.tsx';
+import { Traffic } from '../monitoring/traffic.tsx';
 import { Card } from '../ui/layout.tsx';
 import { Problem, Warnings } from '../ui/states.tsx';
-import { count, percent, plural } from '../ui/text.ts';
+import { count, plural } from '../ui/text.ts';
 
-export function Scoring({
-  of: scoring,
-}: {
-  of: NonNullable<RunPageQuery['run']['scoring']>;
-}): ReactNode {
+export function Scoring({ of: scoring }: { of: ScoringFactsFragment }): ReactNode {
   const { overall, badRows, faults, period, series } = scoring;
-  const verdicts =
-    overall.accept === null
-      ? ''
-      : `: ${percent(overall.accept)} accept, ${percent(overall.ambiguous)} ambiguous, ${percent(overall.unfamiliar)} unfamiliar`;
   return (
     <Card
       title="Results"
-      hint={`${plural(overall.rows, 'row')} scored${verdicts}. The results are kept for 7 days.`}
+      hint={`${plural(overall.rows, 'row')} scored. ${verdictsText(overall)} The results are kept for 7 days.`}
       actions={
         <a className="button-main" href={scoring.resultsPath} download>
           Save the results

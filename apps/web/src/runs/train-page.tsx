@@ -14,14 +14,15 @@ import { Entry, Fields, Folded, Form, Select, type Choice, type Values } from '.
 import { Card, Heading } from '../ui/layout.tsx';
 import { modelOf, To } from '../ui/links.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { useDatasets, useVersions, type DatasetChoice } from './choices.ts';
+import { useDatasetQuery, useVersions, type DatasetChoice } from './choices.ts';
 import { datasetChoices, OodSets, OPTION, OptionFields, Rates, ratesOf } from './fields.tsx';
 
 type Presets = Record<string, Record<'tables' | 'images', Record<string, unknown>>>;
 
 export function TrainPage(): ReactNode {
   const methods = useQuery(MethodsDocument, {}, FIXED);
-  const datasets = useDatasets().filter(({ profile }) => profile.task !== null);
+  const all = useDatasetQuery();
+  const datasets = all.data?.filter(({ profile }) => profile.task !== null) ?? [];
   return (
     <>
       <Heading
@@ -34,7 +35,7 @@ export function TrainPage(): ReactNode {
         }
       />
       <Card title="What to train">
-        <Loaded of={methods}>
+        <Loaded of={{ data: all.data && methods.data, error: methods.error ?? all.error }}>
           {(found) =>
             datasets.length > 0 ? (
               <Training methods={found.methods} datasets={datasets} />

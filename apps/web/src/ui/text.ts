@@ -1,12 +1,6 @@
 import type { Task } from '@credence/client';
 
-export const count = (value: number): string => value.toLocaleString('en-US');
-
-export const plural = (value: number, noun: string): string =>
-  `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
-
-export const percent = (share: number | null | undefined, digits = 1): string =>
-  typeof share === 'number' ? `${(100 * share).toFixed(digits)}%` : '–';
+export { count, percent, plural } from '@credence/client';
 
 export const rounded = (value: number): string => String(Number(value.toPrecision(4)));
 

@@ -9,7 +9,7 @@ import type { ReactNode } from 'react';
 import { useRows, type Overview } from '../compare/address.ts';
 import { MetricTable } from '../compare/metric-table.tsx';
 import { OodMatrix } from '../compare/ood-matrix.tsx';
-import { Rows } from '../compare/page.tsx';
+import { Rows } from '../compare/rows.tsx';
 import { useAddress } from '../shell/address.ts';
 import { useQuery } from '../shell/api.ts';
 import { Picker } from '../ui/form.tsx';

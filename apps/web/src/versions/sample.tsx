@@ -27,6 +27,10 @@ export function explained(answer: Answer | undefined, cells: Cells): Shown {
   };
 }
 
+/** A number that a program wrote may have 17 digits. */
+const brief = (cell: string): string =>
+  /^-?\d+\.\d{8,}$/.test(cell) ? String(Number(Number(cell).toPrecision(7))) : cell;
+
 function answerText({ prediction, probability, interval, label }: Shown): string {
   if (!prediction) return '';
   return [
@@ -56,7 +60,7 @@ export function SampleCard({ of: sample }: { of: Shown }): ReactNode {
   ].filter((each) => each.picture);
   const cell = ({ name, value }: (typeof columns)[number]): ReactNode => (
     <>
-      {name} <span className="text-muted">{value ?? 'missing'}</span>
+      {name} <span className="text-muted">{value === null ? 'missing' : brief(value)}</span>
     </>
   );
   return (

@@ -6,7 +6,7 @@ import { useAddress } from '../shell/address.ts';
 import { useQuery } from '../shell/api.ts';
 import { Entry, Form } from '../ui/form.tsx';
 import { Card, Facts } from '../ui/layout.tsx';
-import { Loaded } from '../ui/states.tsx';
+import { Loaded, Warnings } from '../ui/states.tsx';
 import { rounded } from '../ui/text.ts';
 import { Drop } from '../ui/upload.tsx';
 import { explained, SampleCard, type Answer } from './sample.tsx';
@@ -51,7 +51,12 @@ export function TryIt({ version }: { version: Version }): ReactNode {
         <div aria-live="polite" className="min-w-0 space-y-3">
           {input && (
             <Loaded of={found}>
-              {({ predict }) => <Said answer={predict.answers[0]!} input={input} />}
+              {({ predict }) => (
+                <>
+                  <Said answer={predict.answers[0]!} input={input} />
+                  <Warnings of={predict.warnings} />
+                </>
+              )}
             </Loaded>
           )}
         </div>
