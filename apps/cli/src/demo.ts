@@ -19,8 +19,8 @@ const dataset = 'demo-digits';
 const UNSEEN = ['7', '8', '9'];
 /** Few epochs, so that a new user soon has something to look at. */
 const VERSIONS = [
-  { method: 'reconstruction-net', options: { epochs: 10 } },
-  { method: 'softmax', options: { epochs: 5 } },
+  { method: 'reconstruction-net', options: { epochs: 5 } },
+  { method: 'softmax', options: { epochs: 3 } },
 ];
 
 /** Trains whichever of the demo's versions are missing, and returns the references of the first ones. */
