@@ -63,6 +63,8 @@ services:
     environment:
       <<: *stores
       CREDENCE_PUBLIC_URL: ${PUBLIC_URL:-http://127.0.0.1:4000}
+      # A proxy on the host arrives from Docker's network, and not from loopback.
+      CREDENCE_TRUSTED_PROXIES: ${TRUSTED_PROXIES:-loopback}
       CREDENCE_AUTH_SECRET: ${AUTH_SECRET:?}
       CREDENCE_ADMIN_KEY: ${ADMIN_KEY:?}
     ports: ['127.0.0.1:4000:4000']
