@@ -34,6 +34,22 @@ test('a detached group gives its versions, and a detached scoring its results', 
   expect(box.read('scored.csv').trim().split('\n')).toHaveLength(301);
 });
 
+test('a bundle that would answer otherwise than its alias says how to match it', async () => {
+  const saved = async () =>
+    (await box.run('model', 'download', 'risk@production', 'risk.zip')).stderr;
+  await box.json('promote', 'risk@1', 'production', '--override', 'The first');
+  expect(await saved()).toBe('');
+  await box.json('policy', 'set', 'risk', '--false-alarm-rate', '0.2');
+  await box.json('promote', 'risk@2', 'production', '--override', 'The second');
+  expect(await saved()).toContain('run this bundle with --false-alarm-rate 0.2.');
+});
+
+test('evaluate warns that a file named as CSV will hold Parquet', async () => {
+  const { stderr } = await box.run('evaluate', 'risk@1', 'patients', '--out', 'rows.csv');
+  expect(stderr).toContain('rows.csv will hold Parquet');
+  expect(box.read('rows.csv')).toMatch(/^PAR1/);
+});
+
 test.each([
   ['run', []],
   ['group', ['--seeds', '2']],

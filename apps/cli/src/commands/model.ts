@@ -10,6 +10,7 @@ import { connect } from '../connect.ts';
 import { checkWritable, download } from '../download.ts';
 import { showEvaluation } from '../evaluations.ts';
 import { openModel } from '../models/files.ts';
+import { pinnedOptions } from '../models/pinned.ts';
 import {
   alphaOption,
   commandGroup,
@@ -25,7 +26,7 @@ import {
 } from '../options.ts';
 import { finishRun } from '../runs.ts';
 import { importOptionsText } from '../terminal/methods.ts';
-import { print } from '../terminal/output.ts';
+import { print, warn } from '../terminal/output.ts';
 import { tagValues, versionText } from '../terminal/version.ts';
 import { noteCommands } from './notes.ts';
 import { retentionCommands } from './retention.ts';
@@ -115,6 +116,10 @@ const save = inProject('download', "save a version's bundle, or the model file t
       { version: version.reference, file },
       () => `Saved ${version.reference} as ${file}.`,
     );
+    if (path !== version.bundlePath) return;
+    const pinned = await pinnedOptions(client, options.project, reference);
+    if (pinned.length > 0)
+      warn([`For the verdicts that ${reference} gives, run this bundle with ${pinned.join(' ')}.`]);
   });
 
 export const model = commandGroup('model', 'import, find, describe and remove model versions', [

@@ -6,6 +6,7 @@ import {
   RunOutcomeDocument,
   type Client,
 } from '@credence/client';
+import { plural } from '@credence/contracts';
 import { Command } from 'commander';
 
 import { connect } from '../connect.ts';
@@ -13,7 +14,7 @@ import { checkWritable, download } from '../download.ts';
 import { watchGroup } from '../groups.ts';
 import { commandGroup, jsonOption } from '../options.ts';
 import { watch } from '../runs.ts';
-import { print } from '../terminal/output.ts';
+import { print, warn } from '../terminal/output.ts';
 import { listRuns } from './search.ts';
 
 interface WaitOptions {
@@ -62,6 +63,8 @@ async function waitForRun(client: Client, id: string, options: WaitOptions): Pro
     () =>
       `Succeeded: ${kind.toLowerCase()} ${kind === 'INGEST' ? dataset : (version ?? target)}.${out ? ` Saved as ${out}.` : ''}`,
   );
+  if (run.scoring?.badRows)
+    warn([`${plural(run.scoring.badRows, 'row')} could not be scored, and the results say why.`]);
 }
 
 async function waitForGroup(client: Client, id: string, options: WaitOptions): Promise<void> {
