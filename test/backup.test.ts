@@ -40,6 +40,8 @@ test('a home that is in use comes back whole, with its unfinished runs', async (
     [bytes.subarray(0, -100), 'not a whole backup'],
     [flipped, 'is damaged'],
     [zipSync({ ...files, 'backup.json': Buffer.from('{"format":2}') }), 'Upgrade Credence'],
+    [zipSync({ ...files, 'backup.json': Buffer.from('{"format":') }), 'not as it was saved'],
+    [zipSync({ ...files, 'backup.json': Buffer.from('null') }), 'not as it was saved'],
   ]) {
     writeFileSync(join(target.folder, 'bad.zip'), content);
     expect(await target.run('restore', 'bad.zip')).toMatchObject({

@@ -174,6 +174,10 @@ test('one person uploads, trains and asks; another approves and rolls back', asy
   await other.getByLabel('A password').fill(password);
   await button('Make my account', other).click();
   await button('Sign out', other).waitFor();
+  await other.goto((await box.json('user', 'reset', email)).url);
+  await other.getByLabel('A password').fill(`${password} again`);
+  await button('Set my password', other).click();
+  await button('Sign out', other).waitFor();
 
   for (const [number, method] of [
     [1, 'softmax'],

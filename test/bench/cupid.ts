@@ -1,5 +1,7 @@
 import { dirname } from 'node:path';
 
+import type { Metric } from '@credence/contracts';
+
 import { Sandbox } from '../support/platform.ts';
 import { FASHION, findIn, heading, MNIST, row, seconds } from './report.ts';
 import { summary, trainSeeds, type Measured } from './seeds.ts';
@@ -65,12 +67,26 @@ export async function benchCupid(folder: string): Promise<void> {
   }
 }
 
+/** For each score, over every seed and built-in shift. */
+const onShifts = (evaluations: { metrics: Metric[] }[]): string =>
+  [
+    ...Map.groupBy(
+      evaluations.flatMap(({ metrics }) => metrics.filter(({ name }) => name === 'ood_auroc')),
+      ({ score }) => score,
+    ),
+  ]
+    .map(
+      ([score, all]) =>
+        `${score} ${(all.reduce((sum, { value }) => sum + value!, 0) / all.length).toFixed(2)}`,
+    )
+    .join(', ');
+
 export async function benchRegression(folder: string): Promise<void> {
   await using sandbox = await started({
     concrete: [findIn(folder, 'concrete.csv')[0]!, '--label', 'strength'],
   });
   const names = ['rmse', 'mae', 'nll', 'ause', 'uce', 'coverage', 'interval_width'];
-  heading('Method', ...names);
+  heading('Method', ...names, 'Mean AUROC on the shifts');
   for (const [method, score, ...more] of [
     ['regressor', 'variance'],
     ['deep-ensemble', 'variance'],
@@ -83,6 +99,7 @@ export async function benchRegression(folder: string): Promise<void> {
       ...names.map((name) =>
         summary(evaluations, /ause|uce/.test(name) ? [name, score] : [name], 2),
       ),
+      onShifts(evaluations),
     );
   }
 }

@@ -56,6 +56,11 @@ test.each(['regressor', 'deep-ensemble', 'mc-dropout'])(
   },
 );
 
+test("a plain network's OOD score rises outside the data, and in its gap", () => {
+  const scoresAt = (xs) => predict(base, xs).scores[base.manifest.oodScore];
+  expect(Math.min(...scoresAt([-6, 0, 6]))).toBeGreaterThan(Math.max(...scoresAt(SEEN)));
+});
+
 test("an ensemble's members disagree away from the data", async () => {
   expect(rise(await fit('deep-ensemble'), [-6, 6])).toBeGreaterThan(3);
 });

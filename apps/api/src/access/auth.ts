@@ -20,7 +20,7 @@ export interface Auth {
   url: string;
   hasOidc: boolean;
   /** The page that takes an invitation's token, or a reset's. */
-  joinLink(token: string): string;
+  joinLink(token: string, isReset?: boolean): string;
   handler: (request: Request) => Promise<Response>;
   userOfCookie(cookie: string): Promise<string | undefined>;
   /** A link that signs this user in once, then opens `path`. */
@@ -105,7 +105,7 @@ export async function createAuth(registry: Registry, settings: ApiSettings): Pro
     hasOidc: Boolean(issuer),
     handler,
     // A fragment stays out of servers' logs.
-    joinLink: (token) => `${url}/join/#${token}`,
+    joinLink: (token, isReset) => `${url}/join/${isReset ? '?reset' : ''}#${token}`,
     userOfCookie: async (cookie) =>
       (await api.getSession({ headers: new Headers({ cookie }) }))?.user.id,
     async signInLink(email, path) {

@@ -23,7 +23,7 @@ export class ResetCreate {
   ): Promise<ResetCreatePayload> {
     return payloadWith(async () => {
       const made = await createReset(caller, email);
-      return { ...made, url: auth.joinLink(made.token) };
+      return { ...made, url: auth.joinLink(made.token, true) };
     });
   }
 }

@@ -1,12 +1,14 @@
 import { example, manifest, OUTPUT_FILES } from '@credence/contracts';
 import type { Evidence, Row } from '@credence/registry';
-import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
+import type { GraphQLResolveInfo } from 'graphql';
+import { Ctx, FieldResolver, Info, Resolver, Root } from 'type-graphql';
 
 import { Analysis } from '../analysis/analysis.ts';
 import { DatasetVersion } from '../datasets/types.ts';
 import { loadIf, type Context } from '../graphql/context.ts';
 import { MayTake } from '../graphql/fields.ts';
 import type { ListedEvaluation } from '../graphql/loaders.ts';
+import { selectedIn } from '../graphql/selection.ts';
 import { ModelVersion } from '../models/types.ts';
 import { Example } from './examples.ts';
 import { Curves, Depth, Evaluation, Metric } from './types.ts';
@@ -17,9 +19,10 @@ export class EvaluationResolver {
   metrics(
     @Root() evaluation: ListedEvaluation,
     @Ctx() { loaders }: Context,
+    @Info() info: GraphQLResolveInfo,
     @MayTake('names', () => [String], 'Only these metrics.') names?: string[] | null,
   ): Promise<Metric[]> {
-    return loaders.metricsOfEvaluation(names).load(evaluation.id);
+    return loaders.metricsOfEvaluation(names, selectedIn(info)).load(evaluation.id);
   }
 
   @FieldResolver(() => Curves, {

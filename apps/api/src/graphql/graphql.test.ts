@@ -41,6 +41,27 @@ test('the number of SQL queries does not grow with the number of rows', async ()
   expect(await count()).toBeLessThanOrEqual(few + 2);
 });
 
+test('a long list has the fields that are asked for under aliases and through fragments', async () => {
+  await addVersion('picked');
+  const listsOf = async (metric, epoch, fragments = '') =>
+    (
+      await ask(`{ modelVersion(reference: "picked@1") {
+        run { first: history { epoch } history { ${epoch} } history { seconds } }
+        evaluations { first: metrics { name } metrics { ${metric} } }
+      } } ${fragments}`)
+    ).modelVersion;
+  const plain = await listsOf('size: value low', 'loss');
+  expect(plain.run.history[0].loss).toBeGreaterThan(0);
+  expect(plain.evaluations[0].metrics[0].size).toBeGreaterThan(0);
+  expect(
+    await listsOf(
+      '...Outer',
+      '... { loss }',
+      'fragment Outer on Metric { size: value ...Inner } fragment Inner on Metric { low }',
+    ),
+  ).toEqual(plain);
+});
+
 test('connections filter, order and page, nested ones too', async () => {
   for (const method of ['softmax', 'reconstruction-net', 'softmax'])
     await addVersion('paged', method);

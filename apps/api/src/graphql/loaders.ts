@@ -29,18 +29,18 @@ export interface Loaders {
   evaluation: DataLoader<string, Row.Evaluation>;
   evaluationsOfVersion: DataLoader<string, ListedEvaluation[]>;
   evaluationsOfRun: DataLoader<string, ListedEvaluation[]>;
-  metricsOfEvaluation(names?: string[] | null): DataLoader<string, Metric[]>;
+  /** For these two, `only` names the fields that will be read. */
+  metricsOfEvaluation(names?: string[] | null, only?: string[]): DataLoader<string, Metric[]>;
+  historyOfRun(only: string[]): DataLoader<string, EpochReport[]>;
   examplesOfEvaluation: DataLoader<string, Row.Example[]>;
   scoringsOfRun: DataLoader<string, Row.Scoring[]>;
   runsOfGroup: DataLoader<string, Row.Run[]>;
-  historyOfRun: DataLoader<string, EpochReport[]>;
   oodSetsOfRun: DataLoader<string, { oodSets: Row.DatasetVersion[] }>;
   workers: DataLoader<string, Row.Worker[]>;
 }
 
 export function createLoaders(registry: Registry): Loaders {
   const { db } = registry;
-  const byNames = new Map<string, DataLoader<string, Metric[]>>();
   return {
     workers: new DataLoader(
       async (keys) => Array<Row.Worker[]>(keys.length).fill(await liveWorkers(registry)),
@@ -71,22 +71,32 @@ export function createLoaders(registry: Registry): Loaders {
     ),
     evaluationsOfRun: many('runId', (runId) => db.evaluation.findMany({ where: { runId }, omit })),
     scoringsOfRun: many('runId', (runId) => db.scoring.findMany({ where: { runId } })),
-    metricsOfEvaluation: (names) =>
-      byNames.getOrInsertComputed(
-        JSON.stringify(names),
-        () => new DataLoader((ids) => metricsOfEvaluations(db, ids, names), { cache: false }),
-      ),
+    metricsOfEvaluation: perArguments((ids, names?: string[] | null, only?: string[]) =>
+      metricsOfEvaluations(db, ids, names, only),
+    ),
     examplesOfEvaluation: many('evaluationId', (evaluationId) =>
       db.example.findMany({ where: { evaluationId }, orderBy: { position: 'asc' } }),
     ),
     runsOfGroup: many('groupId', (groupId) =>
       db.run.findMany({ where: { groupId }, orderBy: { id: 'asc' } }),
     ),
-    historyOfRun: new DataLoader((ids) => historiesOfRuns(db, ids), { cache: false }),
+    historyOfRun: perArguments((ids, only: string[]) => historiesOfRuns(db, ids, only)),
     oodSetsOfRun: one((id) =>
       db.run.findMany({ where: { id }, select: { id: true, oodSets: true } }),
     ),
   };
+}
+
+/** Loads that have the same arguments share a batch. */
+function perArguments<Arguments extends unknown[], T>(
+  load: (ids: readonly string[], ...rest: Arguments) => Promise<T[]>,
+): (...rest: Arguments) => DataLoader<string, T> {
+  const made = new Map<string, DataLoader<string, T>>();
+  return (...rest) =>
+    made.getOrInsertComputed(
+      JSON.stringify(rest),
+      () => new DataLoader((ids) => load(ids, ...rest), { cache: false }),
+    );
 }
 
 type Find<T> = (keys: { in: string[] }) => Promise<T[]>;

@@ -8,10 +8,12 @@ import {
   type PageRequest,
   type Row,
 } from '@credence/registry';
+import type { GraphQLResolveInfo } from 'graphql';
 import {
   Args,
   Ctx,
   FieldResolver,
+  Info,
   ID,
   Int,
   Query,
@@ -28,6 +30,7 @@ import { loadIf, type Context } from '../graphql/context.ts';
 import { MayTake, Takes } from '../graphql/fields.ts';
 import type { ListedEvaluation } from '../graphql/loaders.ts';
 import { UserError } from '../graphql/payloads.ts';
+import { selectedIn } from '../graphql/selection.ts';
 import { ModelVersion } from '../models/types.ts';
 import { RankBy, RankByArg } from '../search/inputs.ts';
 import { Epoch, Run, RunFilter } from './types.ts';
@@ -87,10 +90,11 @@ export class RunResolver {
   async history(
     @Root() run: Row.Run,
     @Ctx() { loaders }: Context,
+    @Info() info: GraphQLResolveInfo,
     @MayTake('last', () => Int, 'Only this many, from the end.')
     last?: number | null,
   ): Promise<Epoch[]> {
-    const epochs = await loaders.historyOfRun.load(run.id);
+    const epochs = await loaders.historyOfRun(selectedIn(info)).load(run.id);
     return epochs.slice(Math.max(0, epochs.length - (last ?? Infinity)));
   }
 

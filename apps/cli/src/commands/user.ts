@@ -7,9 +7,9 @@ import {
   MemberRemoveDocument,
   MembersDocument,
   MemberUpdateDocument,
+  ResetCreateDocument,
   ServiceAccountCreateDocument,
   type MemberChangedFragment,
-  type Operation,
   type Role,
 } from '@credence/client';
 import { Command } from 'commander';
@@ -105,28 +105,17 @@ const uninvite = inProject('uninvite', 'take an invitation back')
     print(options, { email }, () => 'That invitation no longer works.');
   });
 
-const ResetCreate: Operation<
-  {
-    payload: Record<'token' | 'url' | 'expiresAt', string> & {
-      userErrors: Record<'code' | 'message', string>[];
-    };
-  },
-  { email: string }
-> = `mutation ($email: String!) {
-  payload: resetCreate(email: $email) { token url expiresAt userErrors { code message } }
-}`;
-
 const reset = new Command('reset')
   .description('as the first admin, let a person who has lost their password or key back in')
   .argument('<email>')
   .addOption(jsonOption)
   .action(async (email: string, options: { json?: true }) => {
-    const { token, url, expiresAt } = await connect().mutate(ResetCreate, { email });
+    const { token, url, expiresAt } = await connect().mutate(ResetCreateDocument, { email });
     print(
       options,
       { email, token, url, expiresAt },
       () =>
-        `Give ${email} the link for a new password, or the command for a new key. It works once, until ${when(expiresAt)}.\n\n  ${url}\n  credence user accept ${token}`,
+        `Give ${email} the link for a new password, or the command for a new key. It works once, until ${when(expiresAt!)}.\n\n  ${url}\n  credence user accept ${token}`,
     );
   });
 

@@ -13,7 +13,9 @@ export interface ResultRow extends Partial<Answer> {
 
 /** Reads results in JSON, which have a line for each row. */
 export async function* rowsOf(results: AsyncIterable<Uint8Array>): AsyncGenerator<ResultRow> {
-  await using input = Readable.from(results, { objectMode: false });
+  const input = Readable.from(results, { objectMode: false });
+  // A stream's own disposal aborts it, and readline would raise that with no one listening.
+  using _stop = { [Symbol.dispose]: () => input.destroy() };
   for await (const line of createInterface({ input }))
     if (line.startsWith('{')) yield JSON.parse(line.replace(/,$/, '')) as ResultRow;
 }

@@ -3,7 +3,7 @@
 import { InvitationAcceptDocument } from '@credence/client';
 import type { ReactNode } from 'react';
 
-import { pathIn } from '../shell/address.ts';
+import { pathIn, useAddress } from '../shell/address.ts';
 import { client, postAuth } from '../shell/api.ts';
 import { useSignIn, useViewer } from '../shell/session.ts';
 import { Entry, Form, type Values } from '../ui/form.tsx';
@@ -24,9 +24,28 @@ async function accept(): Promise<void> {
   location.assign('/');
 }
 
+const passwordEntry = (
+  <Entry
+    required
+    label="A password of 12 characters or more"
+    name="password"
+    type="password"
+    autoComplete="new-password"
+    minLength={12}
+  />
+);
+
 export function JoinPage(): ReactNode {
   const viewer = useViewer();
   const hasOidc = useSignIn().data?.oidc;
+  if (useAddress().query.has('reset'))
+    return (
+      <Notice title="Choose a new password">
+        <Form action="Set my password" onSubmit={join}>
+          {passwordEntry}
+        </Form>
+      </Notice>
+    );
   return (
     <Notice title="You are invited">
       {viewer && <Form action={`Accept as ${viewer.user.name}`} onSubmit={accept} />}
@@ -34,14 +53,7 @@ export function JoinPage(): ReactNode {
       {hasOidc === false && (
         <Form action="Make my account" onSubmit={join}>
           <Entry required label="Your name" name="name" autoComplete="name" maxLength={100} />
-          <Entry
-            required
-            label="A password of 12 characters or more"
-            name="password"
-            type="password"
-            autoComplete="new-password"
-            minLength={12}
-          />
+          {passwordEntry}
         </Form>
       )}
     </Notice>

@@ -30,12 +30,13 @@ function interpolation(layer: Resize, axis: 0 | 1, from: number): Tensor {
   const amount = layer.amounts[axis];
   const [to, scale] = layer.relative
     ? [Math.floor(Math.fround(from * amount)), amount]
-    : [amount, amount / from];
+    : [amount, Math.fround(amount / from)];
   const matrix = new Float32Array(to * from);
   for (let i = 0; i < to; i++) {
+    // Each step is rounded to float32, as in onnxruntime, since that settles which pixel wins a tie.
     const at = {
       origin: i / scale,
-      centres: (i + 0.5) / scale - 0.5,
+      centres: Math.fround((i + 0.5) / scale) - 0.5,
       corners: (i * (from - 1)) / Math.max(to - 1, 1),
     }[layer.align];
     for (const [pixel, weight] of TAPS[layer.method](Math.fround(at)))

@@ -20,6 +20,17 @@ const leaky = table('patient_id,row,site,day,rate,verdict,x,y,z,high', (i, j) =>
   Number(j > 25),
 ]);
 
+test.each([
+  ['', (i) => 3 * i + (i % 2), false],
+  ['Unnamed: 0', (i) => 3 * i + (i % 2), false],
+  ['n', (i) => i + Math.floor(i / 9), false],
+  ['dose', (i) => 2 * i, true],
+  ['', (i) => 1000 * i + (i % 7), true],
+])('whole numbers with gaps under the header "%s", as %s', async (name, valueOf, isFeature) => {
+  const file = table(`${name},x,y,high`, (i, j) => [valueOf(i), i % 7, i % 4, Number(j > 25)]);
+  expect(features(await ingest(file, { label: 'high' }))).toHaveLength(isFeature ? 3 : 2);
+});
+
 test('ids, constants, dates and columns that restate the label are left out and reported', async () => {
   const ingested = await ingest(leaky, { label: 'high' });
   expect(features(ingested)).toEqual(['x', 'y', 'z']);

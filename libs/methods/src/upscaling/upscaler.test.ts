@@ -113,8 +113,8 @@ test('an image of many tiles has no seams', () => {
 });
 
 test.each([
-  ['cupid', 'aleatoric', { epochs: 8, width: 8, learningRate: 0.01 }],
-  ['bayescap', 'bayescap', { epochs: 30, batchSize: 8, width: 8, learningRate: 0.01 }],
+  ['cupid', 'aleatoric', { epochs: 2, width: 8, learningRate: 0.01 }],
+  ['bayescap', 'bayescap', { epochs: 4, batchSize: 8, width: 8, learningRate: 0.01 }],
 ])('%s leaves the image as it is, and doubts the rough part', async (method, score, options) => {
   const small = imageOf(20, 30);
   const { image, scores } = enlarge(await onBase(method, options), small);

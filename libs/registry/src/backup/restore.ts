@@ -19,10 +19,12 @@ interface Archive extends Disposable {
   read(name: string): [chunks: AsyncIterable<Buffer>, bytes: number];
 }
 
+const damaged = (file: string, why: string): Error =>
+  badInput(`${quote(file)} is not a whole backup: ${why}`);
+
 async function openArchive(file: string): Promise<Archive> {
-  const damaged = (why: string): Error => badInput(`${quote(file)} is not a whole backup: ${why}`);
   const refuse = (error: unknown): never => {
-    throw damaged(messageOf(error));
+    throw damaged(file, messageOf(error));
   };
   const zip = await openPromise(file, { autoClose: false }).catch(refuse);
   const entries = await Array.fromAsync(zip.eachEntry()).catch(refuse);
@@ -35,17 +37,32 @@ async function openArchive(file: string): Promise<Archive> {
       if (held) yield held;
       sum = crc32((held = chunk as Buffer), sum);
     }
-    if (sum !== entry.crc32) throw damaged(`${entry.fileName} is damaged.`);
+    if (sum !== entry.crc32) throw damaged(file, `${entry.fileName} is damaged.`);
     if (held) yield held;
   }
   return {
     read(name) {
       const entry = named.get(name);
-      if (!entry) throw damaged(`it lacks ${name}.`);
+      if (!entry) throw damaged(file, `it lacks ${name}.`);
       return [chunksOf(entry), entry.uncompressedSize];
     },
     [Symbol.dispose]: () => zip.close(),
   };
+}
+
+async function readManifest(archive: Archive, file: string): Promise<BackupManifest> {
+  const changed = damaged(file, `${MANIFEST} is not as it was saved.`);
+  const written = await json(archive.read(MANIFEST)[0]).catch((error: unknown) => {
+    throw error instanceof SyntaxError ? changed : error;
+  });
+  const { format = FORMAT } = Object(written) as Partial<BackupManifest>;
+  if (format > FORMAT)
+    throw badInput(
+      `${quote(file)} has format ${format}, which this release does not know. Upgrade Credence.`,
+    );
+  const { data } = backupManifest.safeParse(written);
+  if (!data) throw changed;
+  return data;
 }
 
 /** Fills empty stores. The database comes last and in one transaction, so after a failure it can be tried again. */
@@ -55,12 +72,7 @@ export async function restoreBackup(
   signal: AbortSignal,
 ): Promise<BackupManifest> {
   using archive = await openArchive(file);
-  const written = (await json(archive.read(MANIFEST)[0])) as BackupManifest;
-  if (written.format > FORMAT)
-    throw badInput(
-      `${quote(file)} has format ${written.format}, which this release does not know. Upgrade Credence.`,
-    );
-  const manifest = backupManifest.parse(written);
+  const manifest = await readManifest(archive, file);
 
   await using client = await connect(settings.CREDENCE_DATABASE_URL);
   const { rowCount } = await client.query(

@@ -8,24 +8,32 @@ import type { Transaction } from './database.ts';
 
 const { sql, raw } = Prisma;
 
-type Columns<Row> = { [Name in keyof Row]: Row[Name][] };
+type Columns<Row> = { [Name in keyof Row]?: Row[Name][] };
 
-/** @param rows The table, condition and order of the rows of one `owner`. */
+interface List<Row> {
+  /** The first is always read. */
+  columns: [keyof Row & string, ...(keyof Row & string)[]];
+  /** The table, condition and order of the rows of one `owner`. */
+  rows: Prisma.Sql;
+  rowAt(columns: Columns<Row>, i: number): Record<keyof Row, unknown>;
+}
+
+/** @param only The fields that will be read. The others are left undefined. */
 async function listsOf<Row>(
   db: Transaction,
   owners: readonly string[],
-  names: (keyof Row & string)[],
-  rows: Prisma.Sql,
-  rowAt: (columns: Columns<Row>, i: number) => Row,
+  list: List<Row>,
+  only?: string[],
 ): Promise<Row[][]> {
+  const names = list.columns.filter((name, i) => i === 0 || (only?.includes(name) ?? true));
   const columns = names.map((name) => `'${name}', array_agg("${name}")`).join();
-  const lists = await db.$queryRaw<{ list: string }[]>`
-    SELECT (SELECT json_build_object(${raw(columns)})::text FROM (SELECT * FROM ${rows}) r) AS list
+  const lists = await db.$queryRaw<{ text: string }[]>`
+    SELECT (SELECT json_build_object(${raw(columns)})::text FROM (SELECT * FROM ${list.rows}) r) AS text
     FROM unnest(${owners}::text[]) WITH ORDINALITY AS owners(owner, place) ORDER BY place
   `;
-  return lists.map(({ list }) => {
-    const parsed = JSON.parse(list) as Columns<Row>;
-    return (parsed[names[0]!] ?? []).map((_, i) => rowAt(parsed, i));
+  return lists.map(({ text }) => {
+    const parsed = JSON.parse(text) as Columns<Row>;
+    return (parsed[list.columns[0]] ?? []).map((_, i) => list.rowAt(parsed, i) as Row);
   });
 }
 
@@ -34,36 +42,44 @@ export const metricsOfEvaluations = (
   db: Transaction,
   ids: readonly string[],
   names?: string[] | null,
+  only?: string[],
 ): Promise<Metric[][]> =>
   listsOf<Metric>(
     db,
     ids,
-    ['name', 'score', 'ood', 'value', 'low', 'high', 'reason'],
-    sql`"Metric" WHERE "evaluationId" = owner ${given(names, (wanted) => sql`name = ANY(${wanted})`)} ORDER BY position`,
-    (c, i) => ({
-      name: c.name[i]!,
-      score: c.score[i]!,
-      ood: c.ood[i]!,
-      value: c.value[i]!,
-      low: c.low[i]!,
-      high: c.high[i]!,
-      reason: c.reason[i]!,
-    }),
+    {
+      columns: ['name', 'score', 'ood', 'value', 'low', 'high', 'reason'],
+      rows: sql`"Metric" WHERE "evaluationId" = owner ${given(names, (wanted) => sql`name = ANY(${wanted})`)} ORDER BY position`,
+      rowAt: (c, i) => ({
+        name: c.name?.[i],
+        score: c.score?.[i],
+        ood: c.ood?.[i],
+        value: c.value?.[i],
+        low: c.low?.[i],
+        high: c.high?.[i],
+        reason: c.reason?.[i],
+      }),
+    },
+    only,
   );
 
 export const historiesOfRuns = (
   db: Transaction,
   ids: readonly string[],
+  only?: string[],
 ): Promise<EpochReport[][]> =>
   listsOf<EpochReport>(
     db,
     ids,
-    ['epoch', 'loss', 'validationLoss', 'seconds'],
-    sql`"Epoch" WHERE "runId" = owner ORDER BY epoch`,
-    (c, i) => ({
-      epoch: c.epoch[i]!,
-      loss: c.loss[i]!,
-      validationLoss: c.validationLoss[i]!,
-      seconds: c.seconds[i]!,
-    }),
+    {
+      columns: ['epoch', 'loss', 'validationLoss', 'seconds'],
+      rows: sql`"Epoch" WHERE "runId" = owner ORDER BY epoch`,
+      rowAt: (c, i) => ({
+        epoch: c.epoch?.[i],
+        loss: c.loss?.[i],
+        validationLoss: c.validationLoss?.[i],
+        seconds: c.seconds?.[i],
+      }),
+    },
+    only,
   );

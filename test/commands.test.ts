@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 
-import { Sandbox } from '../../../../test/support/platform.ts';
-import { patients } from '../../../../test/support/tables.ts';
+import { Sandbox } from './support/platform.ts';
+import { patients } from './support/tables.ts';
 
 const box = new Sandbox();
 afterAll(() => box[Symbol.asyncDispose]());
@@ -32,6 +32,13 @@ test('a detached group gives its versions, and a detached scoring its results', 
   const { run } = await box.json('predict', 'risk@1', file, '--detach');
   await box.json('run', 'wait', run, '--out', 'scored.csv');
   expect(box.read('scored.csv').trim().split('\n')).toHaveLength(301);
+});
+
+test('predict shows the first rows of a longer file, and ends well', async () => {
+  expect(await box.run('predict', 'risk@1', file)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('--out or --json gives every row.'),
+  });
 });
 
 test('a bundle that would answer otherwise than its alias says how to match it', async () => {
