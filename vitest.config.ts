@@ -11,7 +11,8 @@ export default defineConfig({
   // One copy of graphql, whether a package imports or requires it.
   resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
   test: {
-    env: TENSORFLOW_ENV,
+    // Files run side by side, so a second thread of TensorFlow's would mostly spin.
+    env: { ...TENSORFLOW_ENV, TF_NUM_INTRAOP_THREADS: '1' },
     setupFiles: 'test/support/seed.ts',
     testTimeout: 120_000,
     hookTimeout: 120_000,

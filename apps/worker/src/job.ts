@@ -44,6 +44,7 @@ for await (const [order] of on(process, 'message') as AsyncIterable<[Order]>) {
     await Promise.all([
       import('./learning.ts'),
       import('./scoring.ts'),
+      import('@credence/data/ingest'),
       import('@credence/methods/serving'),
     ]);
     continue;

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 
 import { OUTPUT_FILES, type JobResult, type Progress, type ScoreJob } from '@credence/contracts';
+import { SMALL_WORK_ENV } from '@credence/contracts/tensorflow-env';
 import { openDatabase } from '@credence/data';
 import { checkBundle, openScorable } from '@credence/data/scoring';
 
@@ -9,9 +10,11 @@ export async function perform(
   report: (progress: Progress) => void,
 ): Promise<JobResult> {
   const preprocessing = await checkBundle(job.bundle, job.reference);
-  // A table's results take a core to write. TensorFlow reads this as it loads.
-  if (!preprocessing.image)
+  // A table's results take a core to write. TensorFlow reads these as it loads.
+  if (!preprocessing.image) {
     process.env.TF_NUM_INTRAOP_THREADS ??= String(Math.max(1, availableParallelism() - 1));
+    process.env.TF_ENABLE_ONEDNN_OPTS = SMALL_WORK_ENV.TF_ENABLE_ONEDNN_OPTS;
+  }
 
   using db = await openDatabase();
   const underway = Promise.withResolvers<void>();

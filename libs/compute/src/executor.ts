@@ -23,6 +23,8 @@ export interface Executor {
 }
 
 export interface Compiled extends Disposable {
+  /** The values in its largest tensor that depends on an input, if the executor knows. */
+  largest?: number | undefined;
   run(inputs: Tensor[]): Tensor[];
 }
 

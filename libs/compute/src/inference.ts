@@ -1,25 +1,28 @@
 import type { FloatArray, NamedArrays } from '@credence/contracts';
 import type { Tensor } from '@tensorflow/tfjs';
 
-import type { Executor } from './executor.ts';
+import type { Compiled, Executor } from './executor.ts';
 import { interpret, type Forward } from './networks/interpreter.ts';
 import type { Model } from './networks/weights.ts';
 import { byName, fromTensor, scope, toTensor } from './tensors.ts';
 import { tf } from './tf.ts';
 
 /** Enough rows to hide the cost of a native call, and few enough to stay in cache. Even a tiny image has large feature maps. */
-export const batchRowsFor = (row: number[], most = row.length > 1 ? 128 : 1024): number =>
-  Math.max(8, Math.min(most, Math.ceil(100_000 / tf.util.sizeFromShape(row))));
+export const batchRowsFor = (row: number[]): number =>
+  Math.max(
+    8,
+    Math.min(row.length > 1 ? 128 : 1024, Math.ceil(100_000 / tf.util.sizeFromShape(row))),
+  );
 
 /** A function of a network and of arrays with a row per sample. So are its results. */
 export type RowFunction = (forward: Forward, ...inputs: Tensor[]) => Record<string, Tensor>;
 
-export interface Inference extends Disposable {
+export interface Inference extends Disposable, Pick<Compiled, 'largest'> {
   /** Takes any number of rows, and any weights that fit the network. */
   run(weights: NamedArrays, ...inputs: FloatArray[]): NamedArrays;
 }
 
-interface Program extends Disposable {
+interface Program extends Disposable, Pick<Compiled, 'largest'> {
   /** The model's own weights stay on the device. Others do for as long as the caller's scope lasts. */
   using(weights: NamedArrays): (inputs: Tensor[]) => Record<string, Tensor>;
 }
@@ -53,6 +56,7 @@ function compileProgram(
   );
   for (const tensor of initial) tf.keep(tensor);
   return {
+    largest: compiled.largest,
     using(weights) {
       const fixed = weights === model.weights ? initial : tensorsOf(weights);
       return (inputs) => {
@@ -113,6 +117,7 @@ export function compileInference(
     rowShapes.map((row) => [batchRows, ...row]),
   );
   return {
+    largest: program.largest,
     run(weights, ...inputs) {
       using _weights = scope();
       const run = program.using(weights);

@@ -6,7 +6,7 @@ import type { ColumnValues } from './cells.ts';
 import { literal, openDatabase } from './database.ts';
 import type { ExportFormat } from './export.ts';
 
-const PART_BYTES = 2 ** 23;
+const PART_BYTES = 2 ** 22;
 
 /** Some rows, and what to write of them. Every piece of one file selects the same. */
 export interface Piece {

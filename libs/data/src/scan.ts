@@ -1,5 +1,5 @@
 import type { Column } from '@credence/contracts';
-import type { DuckDBDataChunk } from '@duckdb/node-api';
+import type { DuckDBDataChunk, DuckDBResult } from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
 
 import type { ColumnValues } from './cells.ts';
@@ -71,6 +71,18 @@ export async function gatherColumns(
   return results;
 }
 
+/** Has another thread fetch each chunk while the caller works on the one before. */
+async function* readAhead(result: DuckDBResult): AsyncGenerator<DuckDBDataChunk> {
+  let coming = result.fetchChunk();
+  // The database must outlast its last fetch.
+  await using _settled = { [Symbol.asyncDispose]: async () => void (await coming.catch(() => {})) };
+  for (let chunk = await coming; chunk?.rowCount; chunk = await coming) {
+    coming = result.fetchChunk();
+    coming.catch(() => {});
+    yield chunk;
+  }
+}
+
 export interface Streamed {
   sql: string;
   /** Absent for a number. The values that a text column usually has, which then need no decoding. */
@@ -90,9 +102,8 @@ export async function* streamColumns(
   );
   const texts = columns.filter(({ usual }) => usual);
   const select = [...numbers, ...texts.map(({ sql }) => sql)];
-  for await (const chunk of await db.connection.stream(
-    `SELECT ${select.join()} FROM ${relation}`,
-  )) {
+  const result = await db.connection.stream(`SELECT ${select.join()} FROM ${relation}`);
+  for await (const chunk of readAhead(result)) {
     let next = columns.length;
     yield columns.map(({ usual }, i) => {
       const values = new Float64Array(new Uint8Array(bytesOf(chunk, i, 8)).buffer);

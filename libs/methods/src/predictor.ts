@@ -113,7 +113,8 @@ function softmax({ shape, values }: FloatArray): Float64Array {
     let largest = -Infinity;
     let total = 0;
     for (let i = start; i < end; i++) largest = Math.max(largest, p[i]!);
-    for (let i = start; i < end; i++) total += p[i] = Math.exp(p[i]! - largest);
+    for (let i = start; i < end; i++)
+      total += p[i] = p[i] === largest ? 1 : Math.exp(p[i]! - largest);
     for (let i = start; i < end; i++) p[i]! /= total;
   }
   return p;

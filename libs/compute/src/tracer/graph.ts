@@ -20,6 +20,8 @@ export interface NodeSpec {
 /** A TensorFlow graph under construction. */
 export class Graph {
   readonly nodes: { name: string; op: string; inputs: string[]; attributes: Attributes }[] = [];
+  /** The values in the largest traced tensor. */
+  largest = 0;
 
   node(op: string, spec: NodeSpec): { name: string; outputs: Value[] } {
     const { inputs = [], attributes, outputs = [], after = [] } = spec;

@@ -78,9 +78,11 @@ class Recorder {
       }),
     );
     const traced = inputIds.some((id) => this.#traced.has(id));
-    for (const [i, { id }] of outputs.entries()) {
+    for (const [i, { id, shape }] of outputs.entries()) {
       this.#sources.set(id, () => node().outputs[i]!);
-      if (traced) this.#traced.add(id);
+      if (!traced) continue;
+      this.#traced.add(id);
+      this.#graph.largest = Math.max(this.#graph.largest, tf.util.sizeFromShape(shape));
     }
     return outputs;
   };

@@ -29,6 +29,7 @@ function record(fn: Fn, examples: Tensor[], shapes?: number[][]): Recording {
 function load({ graph, inputs, results }: Recording): Compiled {
   const session = new Session(graph);
   return {
+    largest: graph.largest,
     run: (tensors) => session.run(inputs, tensors, results),
     [Symbol.dispose]: () => session[Symbol.dispose](),
   };

@@ -15,6 +15,13 @@ interface Field {
   sql(cells: string[]): string;
 }
 
+/** Several times as fast as a typed array's own `map`. */
+function tabulate(rows: number, valueAt: (row: number) => number): Float64Array {
+  const values = new Float64Array(rows);
+  for (let row = 0; row < rows; row++) values[row] = valueAt(row);
+  return values;
+}
+
 function fieldsOf(
   { said, scores, verdicts, columns, shares, heatMaps }: Answers,
   csv: boolean,
@@ -50,7 +57,7 @@ function fieldsOf(
   });
 
   const { options } = verdict;
-  const codes = verdicts && new Float64Array(verdicts.map((each) => options.indexOf(each)));
+  const codes = verdicts && tabulate(verdicts.length, (row) => options.indexOf(verdicts[row]!));
   const [prediction, ...own] =
     said.task === 'classification'
       ? [
@@ -82,11 +89,7 @@ export function flatten({ first, ids, version, answers }: Scored, csv: boolean):
   const fields = fieldsOf(answers, csv);
   const errors = Array<string | null>(answers.rows).fill(null);
   for (const [row, message] of answers.faults) errors[row] = message;
-  const own = [
-    new Float64Array(answers.rows).map((_, row) => first + row),
-    errors,
-    ...(ids ? [ids] : []),
-  ];
+  const own = [tabulate(answers.rows, (row) => first + row), errors, ...(ids ? [ids] : [])];
   return {
     columns: [...own, ...fields.flatMap(({ values }) => values)],
     select() {

@@ -64,9 +64,13 @@ export async function open(opening: Opening): Promise<Scorable> {
     { sql: `c${places.state}`, usual: [SOUND] },
   ];
   async function* batches(): AsyncGenerator<Batch> {
+    // The cores are for the model and the writer now, and idle threads here would spin.
+    await db.query('SET threads = 1');
     for await (const values of streamColumns(db, stored(table.path), columns)) {
       const faults = new Map<number, string>();
-      for (const [row, state] of (values[places.state] as (string | null)[]).entries()) {
+      const states = values[places.state] as (string | null)[];
+      for (let row = 0; row < states.length; row++) {
+        const state = states[row] as string | null;
         if (state === SOUND || state === null) continue;
         const [, position, text] = /^(\d+) (.*)/s.exec(state)!;
         faults.set(row, notANumber(features[Number(position)]!.name, text!));

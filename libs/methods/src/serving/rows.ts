@@ -126,9 +126,9 @@ function decode(
   }
   const predictions = decodeClasses(manifest, results);
   const { probabilities, scores } = predictions;
-  const predicted = new Float64Array(results.outputs!.shape[0]!).map((_, row) =>
-    predictedClass(predictions, row),
-  );
+  const predicted = new Float64Array(results.outputs!.shape[0]!);
+  for (let row = 0; row < predicted.length; row++)
+    predicted[row] = predictedClass(predictions, row);
   const members = conformalMembers(probabilities, operation);
   return {
     said: { task: 'classification', classes: manifest.classes, predicted, probabilities, members },
@@ -140,7 +140,7 @@ function decode(
 function blanksIn(cells: ColumnValues[]): Map<number, string> {
   const faults = new Map<number, string>();
   for (let row = 0; row < cells[0]!.length; row++)
-    if (cells.every((column) => isMissing(column[row])))
+    if (isMissing(cells[0]![row]) && cells.every((column) => isMissing(column[row])))
       faults.set(row, 'Every column that the model reads is empty.');
   return faults;
 }
