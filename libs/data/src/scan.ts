@@ -71,14 +71,16 @@ export async function gatherColumns(
   return results;
 }
 
+const ignore = (): void => {};
+
 /** Has another thread fetch each chunk while the caller works on the one before. */
 async function* readAhead(result: DuckDBResult): AsyncGenerator<DuckDBDataChunk> {
   let coming = result.fetchChunk();
   // The database must outlast its last fetch.
-  await using _settled = { [Symbol.asyncDispose]: async () => void (await coming.catch(() => {})) };
+  await using _settled = { [Symbol.asyncDispose]: () => coming.then(ignore, ignore) };
   for (let chunk = await coming; chunk?.rowCount; chunk = await coming) {
     coming = result.fetchChunk();
-    coming.catch(() => {});
+    coming.catch(ignore);
     yield chunk;
   }
 }
