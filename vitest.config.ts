@@ -11,8 +11,7 @@ export default defineConfig({
   // One copy of graphql, whether a package imports or requires it.
   resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
   test: {
-    // Files run side by side, so a second thread of TensorFlow's would mostly spin.
-    env: { ...TENSORFLOW_ENV, TF_NUM_INTRAOP_THREADS: '1' },
+    env: TENSORFLOW_ENV,
     setupFiles: 'test/support/seed.ts',
     testTimeout: 120_000,
     hookTimeout: 120_000,

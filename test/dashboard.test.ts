@@ -171,11 +171,11 @@ test('one person uploads, trains and asks; another approves and rolls back', asy
   await check();
   await other.emulateMedia({ colorScheme: 'dark' });
   await other.getByLabel('Your name').fill('Invited');
-  await other.getByLabel('A password').fill(password);
+  await other.getByLabel('A password').fill('one to be forgotten');
   await button('Make my account', other).click();
   await button('Sign out', other).waitFor();
   await other.goto((await box.json('user', 'reset', email)).url);
-  await other.getByLabel('A password').fill(`${password} again`);
+  await other.getByLabel('A password').fill(password);
   await button('Set my password', other).click();
   await button('Sign out', other).waitFor();
 

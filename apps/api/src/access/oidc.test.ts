@@ -116,7 +116,7 @@ test("a reset opens an account that was made with a token, and none of the provi
     );
   const { email } = (await keyHolder()).user;
   const { token, url: link } = await reset(email);
-  expect(link).toBe(`${url}/join/#${token}`);
+  expect(link).toBe(`${url}/join/?reset#${token}`);
   expect(await new Client(url).join({ token })).toMatchObject({ email, role: 'ADMIN' });
 
   await inviteTo(admin, 'vouched@example.invalid');

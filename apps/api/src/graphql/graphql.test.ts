@@ -43,6 +43,12 @@ test('the number of SQL queries does not grow with the number of rows', async ()
 
 test('a long list has the fields that are asked for under aliases and through fragments', async () => {
   await addVersion('picked');
+  const { runId } = await registry.db.modelVersion.findFirst({
+    where: { model: { name: 'picked' } },
+  });
+  await registry.db.epoch.create({
+    data: { runId, epoch: 1, loss: 0.5, validationLoss: 0.75, seconds: 2 },
+  });
   const listsOf = async (metric, epoch, fragments = '') =>
     (
       await ask(`{ modelVersion(reference: "picked@1") {
@@ -51,7 +57,7 @@ test('a long list has the fields that are asked for under aliases and through fr
       } } ${fragments}`)
     ).modelVersion;
   const plain = await listsOf('size: value low', 'loss');
-  expect(plain.run.history[0].loss).toBeGreaterThan(0);
+  expect(plain.run).toEqual({ first: [{ epoch: 1 }], history: [{ loss: 0.5, seconds: 2 }] });
   expect(plain.evaluations[0].metrics[0].size).toBeGreaterThan(0);
   expect(
     await listsOf(
