@@ -6,7 +6,7 @@ import { tf } from './tf.ts';
 
 test.each([
   [2, [16, 8192]],
-  [4096, [16, 128]],
+  [4096, [16, 256]],
 ])('a graph that is %i values wide is compiled for batches of %j', (width, expected) => {
   const sizes = [];
   const executor = {

@@ -11,7 +11,7 @@ const SMALLER = 64;
 /** A full batch takes about as long as this many small ones. */
 const BREAK_EVEN = 8;
 /** A table's batch grows until its largest tensor has this many values: enough to share among threads, and few enough to stay in cache. */
-const BATCH_VALUES = 2 ** 19;
+const BATCH_VALUES = 2 ** 20;
 /** Weights up to this size become constants of the graph, which spares each call the handing over of them. */
 const MOST_CONSTANT = 2 ** 16;
 
