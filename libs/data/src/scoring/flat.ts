@@ -15,7 +15,7 @@ interface Field {
   sql(cells: string[]): string;
 }
 
-/** Several times as fast as a typed array's own `map`. */
+/** Fills a column in place, where `map` would first need an array of the same length. */
 function tabulate(rows: number, valueAt: (row: number) => number): Float64Array {
   const values = new Float64Array(rows);
   for (let row = 0; row < rows; row++) values[row] = valueAt(row);
