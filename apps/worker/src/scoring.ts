@@ -20,20 +20,22 @@ export async function perform(
   const underway = Promise.withResolvers<void>();
   const opening = openScorable(db, job.file, preprocessing, job.options, (progress) => {
     report(progress);
-    if (progress.fraction) underway.resolve();
+    if (progress.fraction !== undefined) underway.resolve();
   });
   // Loading TensorFlow blocks this thread, which costs nothing once others are reading the file.
   await Promise.race([opening, underway.promise]);
-  const [scorable, { nativeDevice }, { createResponder, readBundle, scoreFile }] =
-    await Promise.all([
-      opening,
-      import('@credence/compute/native'),
-      import('@credence/methods/serving'),
-    ]);
+  const serving = import('@credence/methods/serving');
+  const native = import('@credence/compute/native');
+  const [scorable, { nativeDevice }, { createResponder, scoreFile }, bundle] = await Promise.all([
+    opening,
+    native,
+    serving,
+    native.then(async () => (await serving).readBundle(job.bundle, job.reference)),
+  ]);
 
   const { executor, environment } = nativeDevice();
   report({ stage: 'scoring', environment });
-  using responder = createResponder(executor, await readBundle(job.bundle, job.reference));
+  using responder = createResponder(executor, bundle);
   return {
     kind: 'score',
     summary: await scoreFile(responder, scorable, job, OUTPUT_FILES.results, report),

@@ -7,9 +7,13 @@ import { literal, stored, type Database } from './database.ts';
 
 // Moves whole columns from DuckDB into typed arrays, with no JavaScript value made for each cell.
 
+/** A copy, with a buffer of its own. */
 function bytesOf({ chunk, rowCount }: DuckDBDataChunk, column: number, width: number): Uint8Array {
   return duckdb.vector_get_data(duckdb.data_chunk_get_vector(chunk, column), rowCount * width);
 }
+
+const numbersOf = (chunk: DuckDBDataChunk, column: number): Float64Array =>
+  new Float64Array(bytesOf(chunk, column, 8).buffer);
 
 /** Fills `target` from a query with one column, of the same width and with no NULL. */
 export async function scanInto<T extends Uint16Array | Float64Array | BigUint64Array>(
@@ -61,8 +65,7 @@ export async function gatherColumns(
         for (let row = 0; row < to.length; row++)
           if (to[row]! >= 0) result[to[row]!] = texts.getItem(row) as string | null;
       } else {
-        const { buffer, byteOffset } = bytesOf(chunk, i, 8);
-        const numbers = new Float64Array(buffer, byteOffset, to.length);
+        const numbers = numbersOf(chunk, i);
         for (let row = 0; row < to.length; row++)
           if (to[row]! >= 0) result[to[row]!] = numbers[row]!;
       }
@@ -108,15 +111,25 @@ export async function* streamColumns(
   for await (const chunk of readAhead(result)) {
     let next = columns.length;
     yield columns.map(({ usual }, i) => {
-      const values = new Float64Array(new Uint8Array(bytesOf(chunk, i, 8)).buffer);
-      if (!usual) return values;
-      const vector = chunk.getColumnVector(next++);
-      const cells: (string | null)[] = [];
-      for (let row = 0; row < values.length; row++)
-        cells.push(values[row] ? usual[values[row]! - 1]! : (vector.getItem(row) as string | null));
-      return cells;
+      const values = numbersOf(chunk, i);
+      return usual ? decoded(values, usual, chunk, next++) : values;
     });
   }
+}
+
+/** @param codes Each cell's place among the usual values, from 1, or 0 if it must be read from the chunk's `column`. */
+function decoded(
+  codes: Float64Array,
+  usual: string[],
+  chunk: DuckDBDataChunk,
+  column: number,
+): (string | null)[] {
+  const cells = Array<string | null>(codes.length);
+  for (let row = 0; row < codes.length; row++)
+    cells[row] = codes[row]
+      ? usual[codes[row]! - 1]!
+      : (chunk.getColumnVector(column).getItem(row) as string | null);
+  return cells;
 }
 
 /** For each row, which of the lists of spellings its cell is in. */

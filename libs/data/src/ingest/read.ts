@@ -49,14 +49,9 @@ export function readTable<Planned extends Plan>(
   return withSource(intake, file, open, async (opened) => {
     const planned = plan(opened);
     const source = planned.source ?? opened;
-    using _progress = setInterval(
-      () =>
-        report({
-          stage: 'reading',
-          fraction: Math.max(0, db.connection.progress.percentage / 100),
-        }),
-      100,
+    const table = await convert(db, source, planned.decided, target, (fraction) =>
+      report({ stage: 'reading', fraction }),
     );
-    return { ...planned, source, table: await convert(db, source, planned.decided, target) };
+    return { ...planned, source, table };
   });
 }

@@ -6,6 +6,7 @@ import { surveySpellings } from './survey.ts';
 import { isPresent, typeColumns, type TypedColumn } from './types.ts';
 
 const SAMPLE_CELLS = 200_000;
+const PROGRESS_MS = 100;
 const MISFIT = 'a cell contradicts its type';
 
 /** A table whose columns have been typed and written to Parquet. */
@@ -19,12 +20,14 @@ export interface Converted {
  * Types the columns from the first rows, then converts the whole source in one streaming pass that
  * checks every cell. Rows that contradict a type join the sample, and the typing starts again.
  * @param decided The columns that the user has dropped or kept, which may be read despite a doubt.
+ * @param onProgress Hears of that pass alone, during which this thread is free.
  */
 export async function convert(
   db: Database,
   source: Source,
   decided: number[],
   path: string,
+  onProgress: (fraction: number) => void,
 ): Promise<Converted> {
   const limit = Math.max(200, Math.ceil(SAMPLE_CELLS / source.names.length));
   await db.query(`CREATE OR REPLACE TABLE sample AS FROM (${source.sql}) LIMIT ${limit}`);
@@ -40,6 +43,10 @@ export async function convert(
     ];
     const anyValue = `coalesce(${columns.map((_, i) => `nullif(c${i} IS NOT NULL, false)`).join()})`;
     try {
+      using _progress = setInterval(
+        () => onProgress(Math.max(0, db.connection.progress.percentage / 100)),
+        PROGRESS_MS,
+      );
       await store(
         db,
         `FROM (SELECT ${values.join()} FROM (${source.sql})) WHERE ${anyValue}`,

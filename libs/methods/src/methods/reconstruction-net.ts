@@ -21,13 +21,12 @@ function classify(output: Output): { logits: Tensor; e: Tensor; weighted: Tensor
   return { logits: tf.transpose(tf.neg(tf.sum(weighted, 1))), e, weighted };
 }
 
-function rebuilt(output: Output, { logits, e }: { logits: Tensor; e: Tensor }): Rebuilt {
+function rebuilt(output: Output, logits: Tensor): Rebuilt {
   const predicted = predictedClass(logits);
-  return {
-    predicted,
-    errors: memberOf(e, predicted),
-    reconstruction: memberOf(output('reconstruction'), predicted),
-  };
+  const reconstruction = memberOf(output('reconstruction'), predicted);
+  // Quicker than picking the class's errors out of the stack.
+  const errors = tf.square(tf.sub(reconstruction, flatten(output('x'))));
+  return { predicted, errors, reconstruction };
 }
 
 /** What ω starts at, and what multiplies β. Summed over a whole image, errors would drown the cross-entropy. */
@@ -100,12 +99,12 @@ export const reconstructionNet = defineMethod({
         return tf.add(crossEntropy(logits, y), tf.mul(options.beta * scales.beta, classError));
       },
     });
-    return fitNovelty(trained, context, (output) => rebuilt(output, classify(output)));
+    return fitNovelty(trained, context, (output) => rebuilt(output, classify(output).logits));
   },
 
   predict(output) {
-    const { logits, e, weighted } = classify(output);
-    const own = rebuilt(output, { logits, e });
+    const { logits, weighted } = classify(output);
+    const own = rebuilt(output, logits);
     return {
       outputs: logits,
       features: () => sideBySide(output('features')),
