@@ -113,9 +113,17 @@ const JOINS: Record<Extract<Layer, { sources: string[] }>['kind'], (sources: Ten
     multiply: (sources) => sources.reduce((product, source) => tf.mul(product, source)),
     maximum: (sources) => sources.reduce((most, source) => tf.maximum(most, source)),
     add: (sources) => sources.reduce((sum, source) => tf.add(sum, source)),
+    select,
     concat: (sources) => tf.concat(sources, -1),
     stack: (sources) => tf.stack(sources.map((source) => tf.transpose(flatten(source)))),
   };
+
+function select(sources: Tensor[]): Tensor {
+  // Adding zeros broadcasts, where tfjs's own way would write the batch's size into a trace.
+  const zeros = JOINS.add(sources.map((source) => tf.zerosLike(source)));
+  const [condition, chosen, other] = sources.map((source) => tf.add(source, zeros));
+  return tf.where(tf.greaterEqual(condition!, 1), chosen!, other!);
+}
 
 /** [batch, ...] to [batch, values]. */
 export const flatten = (x: Tensor): Tensor => (x.rank === 2 ? x : tf.reshape(x, [x.shape[0], -1]));

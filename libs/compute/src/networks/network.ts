@@ -70,6 +70,8 @@ const layer = z.discriminatedUnion('kind', [
     align: z.enum(['origin', 'centres', 'corners']),
     /** The first four round to the nearest pixel. */
     method: z.enum(['floor', 'ceil', 'halfDown', 'halfUp', 'linear', 'cubic']),
+    /** Whether an image is left as it is when the factors are too small to change its size. */
+    skips: z.boolean().optional(),
   }),
   /** Over these axes of a row, which stay with a size of 1. */
   z.object({
@@ -103,6 +105,8 @@ const layer = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('dropout'), ...applied, rate: z.number().min(0).lt(1) }),
   /** `concat` joins on the last axis. `stack` flattens each source, to [sources, values, batch]. */
   z.object({ kind: z.enum(['add', 'multiply', 'maximum', 'concat', 'stack']), ...joined }),
+  /** Its sources are a condition of ones and zeros, what to take at a one, and what to take elsewhere. */
+  z.object({ kind: z.literal('select'), ...joined }),
   /** A learned tensor that depends on no input. It starts within `spread` of `start`. */
   z.object({
     kind: z.literal('parameter'),

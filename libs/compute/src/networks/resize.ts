@@ -25,12 +25,13 @@ const TAPS: Record<Resize['method'], (at: number) => number[][]> = {
   cubic: (at) => around(at, 2, cubic),
 };
 
+const lengthAfter = ({ amounts, relative }: Resize, axis: 0 | 1, from: number): number =>
+  relative ? Math.floor(Math.fround(from * amounts[axis])) : amounts[axis];
+
 /** [1, new length, old length]. */
 function interpolation(layer: Resize, axis: 0 | 1, from: number): Tensor {
-  const amount = layer.amounts[axis];
-  const [to, scale] = layer.relative
-    ? [Math.floor(Math.fround(from * amount)), amount]
-    : [amount, Math.fround(amount / from)];
+  const to = lengthAfter(layer, axis, from);
+  const scale = layer.relative ? layer.amounts[axis] : Math.fround(to / from);
   const matrix = new Float32Array(to * from);
   for (let i = 0; i < to; i++) {
     // Each step is rounded to float32, as in onnxruntime, since that settles which pixel wins a tie.
@@ -48,6 +49,9 @@ function interpolation(layer: Resize, axis: 0 | 1, from: number): Tensor {
 /** A product for each axis serves every convention, and has a right gradient, which tfjs's resizing lacks. */
 export function resize(x: Tensor4D, layer: Resize): Tensor {
   const [batch, height, width, channels] = x.shape;
+  const keepsSize =
+    lengthAfter(layer, 0, height) === height && lengthAfter(layer, 1, width) === width;
+  if (layer.skips && keepsSize) return x;
   const wide = tf.matMul(interpolation(layer, 1, width), tf.reshape(x, [-1, width, channels]));
   const tall = tf.matMul(interpolation(layer, 0, height), tf.reshape(wide, [batch, height, -1]));
   return tf.reshape(tall, [batch, tall.shape[1]!, -1, channels]);

@@ -67,6 +67,16 @@ export function useGradients(): void {
       x: () => foldBorders(dy as Tensor, paddings as [number, number][], mode as string),
     }),
   });
+  // tfjs's own multiplies by the condition, which lets a NaN through.
+  replaceGradient({
+    kernelName: 'Select',
+    inputsToSave: ['condition'],
+    gradFunc: (dy, [condition]) => ({
+      condition: () => tf.zerosLike(dy as Tensor),
+      t: () => tf.where(condition!, dy as Tensor, tf.zerosLike(dy as Tensor)),
+      e: () => tf.where(condition!, tf.zerosLike(dy as Tensor), dy as Tensor),
+    }),
+  });
   tf.registerGradient({
     kernelName: 'DepthToSpace',
     gradFunc: (dy, _, { blockSize }) => ({

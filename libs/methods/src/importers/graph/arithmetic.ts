@@ -36,24 +36,37 @@ export function each(value: Value, layer: Inputless, weights?: Step['weights']):
 export const map = (value: Value, by: LayerOf<'map'>['by']): Value =>
   each(value, { kind: 'map', by });
 
-type Join = 'add' | 'multiply' | 'maximum';
-
-function joinValues(kind: Join, operands: Value[]): Value {
-  const { graph, axes } = operands[0]!;
+/** Stores values with their axes in one order, for `join` to make a layer of them. */
+export function aligned(operands: Value[], join: (laid: Value[], order: number[]) => Value): Value {
+  const { axes } = operands[0]!;
   if (operands.some((value) => value.axes.length !== axes.length))
     refuse(
       `rows of shapes ${operands.map((value) => show(shapeOf(value))).join(' and ')} do not fit`,
     );
   const values = unrepeated(operands);
   const largest = values.reduce((a, b) => (sizeOf(shapeOf(b)) > sizeOf(shapeOf(a)) ? b : a));
-  return inOrder(largest, largest.order, () => {
-    const laid = values.map((value) => lay(permute(value, largest.order)));
-    return graph.add(
+  const { order } = largest;
+  return inOrder(largest, order, () =>
+    join(
+      values.map((value) => lay(permute(value, order))),
+      order,
+    ),
+  );
+}
+
+type Join = 'add' | 'multiply' | 'maximum';
+
+const joinValues = (kind: Join, operands: Value[]): Value =>
+  aligned(operands, (laid) =>
+    laid[0]!.graph.add(
       { kind, sources: laid.map(({ layer }) => layer) },
       broadcastShape(laid.map(shapeOf)),
-    );
-  });
-}
+    ),
+  );
+
+/** A constant as it is broadcast against rows whose axes are stored in this order. */
+export const storedLike = (constant: Constant, order: number[]): Constant =>
+  transposed({ ...constant, shape: ofRank(constant.shape, order.length) }, order);
 
 function joinConstant(kind: Join, value: Value, constant: Constant): Value {
   const affine = (input: Value, { values }: Constant): Value => {
@@ -64,8 +77,7 @@ function joinConstant(kind: Join, value: Value, constant: Constant): Value {
   };
   if (constant.values.length === 1)
     return kind === 'maximum' ? clip(value, constant.values[0]) : affine(value, constant);
-  const shape = ofRank(constant.shape, value.axes.length);
-  const turned = transposed({ ...constant, shape }, value.order);
+  const turned = storedLike(constant, value.order);
   return inOrder(value, value.order, (laid) => {
     const { graph, stored } = laid;
     const joined = broadcastShape([stored, turned.shape]);

@@ -37,13 +37,17 @@ export function convert(
   connect: (x: Value) => Value,
 ): Converted {
   const inputShape = inputShapeOf(declared, channelsFirst);
+  const anySize = inputShape.includes(null);
   const at = (probe: number[]): Omit<Converted, 'inputShape'> => {
     const sized = (shape: (number | null)[]): number[] =>
       shape.map((side, axis) => side ?? probe[axis]!);
-    const x = Object.assign(new Graph(), { channelsFirst }).valueOf('x', sized(inputShape));
+    const x = Object.assign(new Graph(), { channelsFirst, anySize }).valueOf(
+      'x',
+      sized(inputShape),
+    );
     return finish(connect(channelsFirst ? permute(x, [2, 0, 1]) : reshape(x, sized(declared))));
   };
-  if (!inputShape.includes(null)) return { ...at([]), inputShape };
+  if (!anySize) return { ...at([]), inputShape };
 
   const advice = 'If it takes only one size, export it with a fixed height and width';
   try {

@@ -51,6 +51,8 @@ export class Graph {
   /** The name of the node that is being read. */
   label = 'input';
   channelsFirst = false;
+  /** Whether the input's height or width is free, so that its shapes are only examples. */
+  anySize = false;
   readonly #weightless = new Map<string, string>();
   #weights = 0;
 

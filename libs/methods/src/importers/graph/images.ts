@@ -63,7 +63,10 @@ export function spaceToDepth(value: Value, size: number): Value {
   );
 }
 
-export type Resizing = Pick<LayerOf<'resize'>, 'amounts' | 'relative' | 'align' | 'method'>;
+export type Resizing = Pick<
+  LayerOf<'resize'>,
+  'amounts' | 'relative' | 'align' | 'method' | 'skips'
+>;
 
 /** The conventions under which a whole factor only repeats each pixel. */
 const REPEATING = new Set(['origin floor', 'centres halfDown', 'centres halfUp']);

@@ -39,7 +39,10 @@ export function conv(value: Value, kernel: Constant, { groups = 1, ...window }: 
   const inputs = stored[2]!;
   if (kernel.shape.length !== 4 || share * groups !== inputs || units % groups !== 0)
     misfit(kernel, value);
-  const { settings, shape } = frame(stored, { ...window, size: [height, width] });
+  const size = [height, width];
+  // A side of 1 has nothing to spread, and may have a stride, which a dilated layer may not.
+  const dilation = size.map((side, axis) => (side === 1 ? 1 : (window.dilation?.[axis] ?? 1)));
+  const { settings, shape } = frame(stored, { ...window, size, dilation });
   const layer = {
     kind: 'conv',
     input,
@@ -47,7 +50,7 @@ export function conv(value: Value, kernel: Constant, { groups = 1, ...window }: 
     inputs,
     units,
     ...(groups > 1 && { groups }),
-    ...(window.dilation?.some((step) => step > 1) && { dilation: sides(window.dilation) }),
+    ...(dilation.some((step) => step > 1) && { dilation: sides(dilation) }),
   } as const;
   return graph.add(layer, [...shape, units], { kernel });
 }

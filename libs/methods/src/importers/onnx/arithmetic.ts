@@ -37,6 +37,7 @@ import {
 import type { Value } from '../graph/graph.ts';
 import { concat } from '../graph/pieces.ts';
 import { dense } from '../graph/products.ts';
+import { select } from '../graph/select.ts';
 import { repeat } from '../graph/views.ts';
 import { refuse } from '../refusals.ts';
 import { mixesRows, type Call, type Operators } from './call.ts';
@@ -81,11 +82,7 @@ export const ARITHMETIC_OPERATORS: Operators = {
   Min: ({ operands }) => minimum(...operands),
   Greater: ({ operands: [a, b] }) => relu(map(subtract(a!, b!), 'sign')),
   Less: ({ operands: [a, b] }) => relu(map(subtract(b!, a!), 'sign')),
-  Where({ x, operands }) {
-    // A branch may overflow where it is not chosen, and 0 times infinity is NaN.
-    const [a, b] = operands.slice(1).map((branch) => (isValue(branch) ? clip(branch) : branch));
-    return add(multiply(x, a!), multiply(subtract(1, x), b!));
-  },
+  Where: ({ x, operands }) => select(x, operands.slice(1)),
   Pow: (call) => power(call.x, numberAt(call, 1)!),
   Neg: ({ x }) => multiply(x, -1),
   Abs: ({ x }) => map(x, 'abs'),

@@ -51,7 +51,9 @@ function resized(
     (Number.isInteger(factors[axis]) || Number.isInteger(Math.log2(factors[axis]!)));
   const relative = !sizes || spatial.every(isFactor);
   const amounts = spatial.map((axis) => (relative ? factors : sizes)[axis]!) as [number, number];
-  return inOrder(call.x, order, (image) => resize(image, { amounts, relative, ...how }));
+  // onnxruntime returns an image whose size would not change, whatever the factors.
+  const resizing = { amounts, relative, ...how, skips: true };
+  return inOrder(call.x, order, (image) => resize(image, resizing));
 }
 
 /** Before opset 11 there was one convention. */

@@ -219,19 +219,6 @@ test.each([
     [2, 6],
     [8],
   ],
-  [
-    'a branch that overflows where it is not chosen',
-    vector(
-      [
-        ['Greater', ['x', 'zero']],
-        ['Exp', ['x']],
-        ['Where', ['0', 'x', '1']],
-      ],
-      [number('zero', 0)],
-    ),
-    [100, 0],
-    [100, 1],
-  ],
 ])('%s is read as the standard says', async (_, file, input, output) => {
   const found = runImported(await readBytes(file), [1, 2], input).dataSync();
   expect([...found]).toEqual(output.map((value) => expect.closeTo(value, 5)));

@@ -1,5 +1,5 @@
 import { add } from '../graph/arithmetic.ts';
-import { isSame, transposed, type Constant } from '../graph/arrays.ts';
+import { isSame, range, transposed, type Constant } from '../graph/arrays.ts';
 import type { Padding, Value } from '../graph/graph.ts';
 import { pad } from '../graph/images.ts';
 import { reshape } from '../graph/layout.ts';
@@ -59,13 +59,62 @@ function biased(call: Call, image: Value): Value {
   );
 }
 
+/** The lengths of an axis that a stride can tell apart, of those that the model may meet. */
+const lengthsOf = (image: Value, axis: number, stride: number): number[] =>
+  range(image.graph.anySize ? stride : 1, shapeOf(image)[axis]);
+
+/** Where the padding that "same" works out is -2 or less, onnxruntime crops, and TensorFlow does not. */
+function checkSamePadding(image: Value, window: Window): void {
+  const crops = (span: number, axis: number): boolean => {
+    const stride = window.stride[axis]!;
+    return lengthsOf(image, axis, stride).some((length) => ((length - 1) % stride) - span >= 1);
+  };
+  if (!window.padding && spansOf(window).some(crops))
+    refuse(
+      'runtimes differ on auto_pad with a stride that is longer than the window. Export it with explicit pads',
+    );
+}
+
+/** In these two cases onnxruntime divides by another count than the standard and PyTorch do. */
+function checkCount(
+  call: Call,
+  image: Value,
+  window: Window & { padding: Padding },
+  roundsUp: boolean,
+): void {
+  const { size, stride, padding } = window;
+  const overhangs = (axis: number): boolean =>
+    roundsUp &&
+    lengthsOf(image, axis, stride[axis]!).some((length) => {
+      const [before, after] = padding.slice(2 * axis) as [number, number];
+      const room = before + length + after - size[axis]!;
+      const last = Math.ceil(room / stride[axis]!) * stride[axis]!;
+      return last > room && last < before + length;
+    });
+  if (call.opset < 19) {
+    if (overhangs(0) || overhangs(1))
+      refuse(
+        'before opset 19, runtimes differ on count_include_pad where ceil_mode takes a window past the edge. Export it with a later opset',
+      );
+    return;
+  }
+  const [, bottom, left] = padding;
+  if (left < bottom || (left > bottom && overhangs(0)))
+    refuse(
+      'runtimes differ on count_include_pad when the pads at the left and the bottom differ. Pad the image in a step of its own',
+    );
+}
+
 function pooled(call: Call, kind: 'maxPool' | 'averagePool', countsPadding: boolean): Value {
-  const { size, stride, dilation, padding } = windowOf(call);
+  const window = windowOf(call);
+  const { size, stride, dilation, padding } = window;
   if (!isSame(dilation!, [1, 1])) refuse('dilations are not supported');
-  const roundsUp = call.attributes.get('ceil_mode', 0);
+  const roundsUp = call.attributes.get('ceil_mode', 0) === 1;
   if (!padding && countsPadding) refuse('count_include_pad is not supported with auto_pad');
   return onImage(call, (image) => {
+    checkSamePadding(image, window);
     if (!padding) return pool(image, kind, { size, stride });
+    if (countsPadding) checkCount(call, image, { size, stride, padding }, roundsUp);
     // Rounding up is more padding at the end, so long as each window still starts inside the image.
     const uncounted = padding.map((amount, i) => {
       const extra =
@@ -85,10 +134,9 @@ export const WINDOW_OPERATORS: Operators = {
     onImage(call, (image) => {
       const kernel = kernelOf(call);
       const groups = call.attributes.get('group', 1);
-      return biased(
-        call,
-        conv(image, kernel, { ...windowOf(call, kernel.shape.slice(0, 2)), groups }),
-      );
+      const window = windowOf(call, kernel.shape.slice(0, 2));
+      checkSamePadding(image, window);
+      return biased(call, conv(image, kernel, { ...window, groups }));
     }),
   ConvTranspose: (call) =>
     onImage(call, (image) => {
