@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { Readable } from 'node:stream';
 import { buffer, text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
 
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
 
@@ -13,7 +14,7 @@ import { contentKey, ObjectStore } from './objects.ts';
 const settings = { ...inject('storage'), CREDENCE_S3_BUCKET: randomUUID() };
 /** The least that S3 allows. */
 const PART = 5 * 2 ** 20;
-const objects = new ObjectStore(settings, PART);
+const objects = new ObjectStore(settings, { partBytes: PART });
 await objects.ensureBucket();
 
 function written(bytes) {
@@ -22,12 +23,12 @@ function written(bytes) {
   return { path, content, sha256: hash('sha256', content) };
 }
 
-async function mockStore(answer, more = {}) {
+async function mockStore(answer, more = {}, limits = {}) {
   const server = createServer(answer);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${server.address().port}`;
-  return new ObjectStore({ ...settings, CREDENCE_S3_URL: url, ...more });
+  return new ObjectStore({ ...settings, CREDENCE_S3_URL: url, ...more }, limits);
 }
 
 describe('an object too large for one request', () => {
@@ -94,4 +95,78 @@ test('an answer that breaks off fails the write, and not the process', async () 
     socket.end('HTTP/1.1 503 Busy\r\nTransfer-Encoding: chunked\r\n\r\nno chunk'),
   );
   await expect(store.storeFile(written(10).path)).rejects.toThrow('aborted');
+});
+
+describe('a silence', () => {
+  const patienceMs = 200;
+  const impatient = (answer) => mockStore(answer, {}, { patienceMs });
+  const large = Buffer.alloc(32 * 2 ** 20);
+  const sha256 = hash('sha256', large);
+  const silent = 'The object store has not answered for 0.2 seconds.';
+
+  test.each([
+    ['a question', (store) => store.sizeOf(sha256)],
+    ['a list', (store) => store.list('')],
+    ['a small write', (store) => store.put('key', Readable.from([Buffer.of(1)]), 1)],
+    [
+      'a write that is not taken',
+      (store) => store.put('key', Readable.from([large]), large.length),
+    ],
+  ])('of the store fails %s', async (_, ask) => {
+    await expect(ask(await impatient(() => {}))).rejects.toThrow(silent);
+  });
+
+  test('of the store fails a download, even one whose reader was behind', async () => {
+    const store = await impatient((_, response) => response.write('a start'));
+    const chunks = await store.read(sha256);
+    await setTimeout(1.5 * patienceMs);
+    await expect(buffer(chunks)).rejects.toThrow(silent);
+  });
+
+  test('of a reader fails nothing', async () => {
+    const store = await impatient((_, response) => response.end(large));
+    const chunks = await store.read(sha256);
+    await setTimeout(2 * patienceMs);
+    expect((await buffer(chunks)).length).toBe(large.length);
+  });
+
+  test("of an upload's source fails nothing", async () => {
+    let received;
+    const store = await impatient(async (request, response) => {
+      received = await text(request);
+      response.end();
+    });
+    async function* halting() {
+      for (const part of 'ab') yield await setTimeout(1.5 * patienceMs, Buffer.from(part));
+    }
+    await store.put('key', halting(), 2);
+    expect(received).toBe('ab');
+  });
+
+  test('is counted from the last byte', async () => {
+    const content = 'abcdefghijklmnopqrst';
+    const store = await impatient(async (_, response) => {
+      for (const part of content) response.write(await setTimeout(patienceMs / 10, part));
+      response.end();
+    });
+    expect(await text(await store.read(hash('sha256', content)))).toBe(content);
+  });
+
+  test('may be longer while the store copies, or joins parts', async () => {
+    const store = await impatient(async ({ method, url }, response) => {
+      if (url.includes('?uploads'))
+        return response.end(
+          '<InitiateMultipartUploadResult><UploadId>a</UploadId></InitiateMultipartUploadResult>',
+        );
+      if (url.includes('partNumber')) return response.setHeader('etag', 'a').end();
+      const tag = method === 'POST' ? 'CompleteMultipartUploadResult' : 'CopyObjectResult';
+      const body = `<${tag}><Location>a</Location><ETag>a</ETag></${tag}>`;
+      response.end(await setTimeout(2 * patienceMs, body));
+    });
+    const file = written(10);
+    expect(await Promise.all([store.stageFile(file.path).commit(), store.copy('a', 'b')])).toEqual([
+      { sha256: file.sha256, bytes: 10n },
+      undefined,
+    ]);
+  });
 });

@@ -9,10 +9,12 @@ import { Client, S3Error, type BucketItem } from 'minio';
 
 import { chunksOf, hashed, hashOf } from './files.ts';
 import { partsOf, putSigned, type Body } from './put.ts';
+import { transportFor, type Transport } from './transport.ts';
 
 const SIGNATURE_SECONDS = 600;
 /** The most that S3 takes in one request. A dataset's pixels may be more. */
 const PART_BYTES = 5 * 2 ** 30;
+const PATIENCE_MS = 120_000;
 
 export interface StoredObject {
   sha256: string;
@@ -31,13 +33,22 @@ export class ObjectStore {
   readonly bucket: string;
   readonly #region: string;
   readonly #partBytes: number;
+  readonly #transport: Transport;
 
-  constructor(settings: StorageSettings, partBytes = PART_BYTES) {
+  constructor(
+    settings: StorageSettings,
+    {
+      partBytes = PART_BYTES,
+      patienceMs = PATIENCE_MS,
+    }: { partBytes?: number; patienceMs?: number } = {},
+  ) {
     const url = new URL(settings.CREDENCE_S3_URL);
     this.bucket = settings.CREDENCE_S3_BUCKET;
     this.#region = settings.CREDENCE_S3_REGION;
     this.#partBytes = partBytes;
+    this.#transport = transportFor(url, patienceMs);
     this.client = new Client({
+      transport: this.#transport,
       endPoint: url.hostname,
       port: Number(url.port),
       useSSL: url.protocol === 'https:',
@@ -57,7 +68,7 @@ export class ObjectStore {
 
   async put(key: string, chunks: AsyncIterable<Buffer>, bytes: number): Promise<void> {
     if (bytes <= this.#partBytes) {
-      await putSigned(await this.#sign(key), { chunks, bytes });
+      await putSigned(this.#transport, await this.#sign(key), { chunks, bytes });
       return;
     }
     await using undo = new AsyncDisposableStack();
@@ -171,7 +182,7 @@ export class ObjectStore {
     for await (const each of partsOf(body, this.#partBytes)) {
       const part = sent.length + 1;
       const url = await this.#sign(key, { uploadId, partNumber: String(part) });
-      sent.push({ part, etag: await putSigned(url, each, signal) });
+      sent.push({ part, etag: await putSigned(this.#transport, url, each, signal) });
     }
     return async () => {
       await client.completeMultipartUpload(bucket, key, uploadId, sent);

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
+import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
+
+import type { Transport } from './transport.ts';
 
 export interface Body {
   chunks: AsyncIterable<Buffer>;
@@ -11,11 +12,12 @@ export interface Body {
 
 /** Streams to a signed URL, because the client's own upload buffers each part and hashes it twice more. Returns the ETag. */
 export async function putSigned(
+  transport: Transport,
   url: string,
   { chunks, bytes }: Body,
   signal?: AbortSignal,
 ): Promise<string | undefined> {
-  const request = (url.startsWith('https:') ? https : http)
+  const request = transport
     .request(url, { method: 'PUT', signal, headers: { 'content-length': bytes } })
     // An error after the answer's head would end the process. Reading the body fails too.
     .on('error', () => {});
