@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 
-import { fromPrisma, PgBoss } from 'pg-boss';
+import { fromPrisma, PgBoss, type Queue as BossQueue } from 'pg-boss';
 
 import type { Run } from '../generated/client.ts';
 import type { Transaction } from '../storage/database.ts';
@@ -20,6 +20,34 @@ const CHANNEL = 'credence_run_changed';
 const SILENCE_SECONDS = 10;
 
 export const silentSince = (): Date => new Date(Date.now() - SILENCE_SECONDS * 1000);
+
+type QueueOptions = Omit<BossQueue, 'name'>;
+
+const RUN_OPTIONS: QueueOptions = {
+  notify: true,
+  retryDelay: 1,
+  heartbeatSeconds: SILENCE_SECONDS,
+  // Heartbeats find dead workers, so the time limits need only be out of the way.
+  expireInSeconds: 14 * 24 * 3600,
+  retentionSeconds: 365 * 24 * 3600,
+};
+
+/** An option that is taken out of here keeps its last value in existing databases. */
+const OPTIONS: Record<string, QueueOptions> = {
+  [QUEUES.training]: RUN_OPTIONS,
+  [QUEUES.short]: RUN_OPTIONS,
+  // The waits double from 2 s to an hour, and add up to about 16 hours.
+  [DELIVERIES]: {
+    notify: true,
+    retryLimit: 25,
+    retryDelay: 2,
+    retryBackoff: true,
+    retryDelayMax: 3600,
+    expireInSeconds: 60,
+  },
+  // What is not analysed in advance is when it is asked for.
+  [EVALUATIONS]: { notify: true, retryLimit: 0 },
+};
 
 interface Payload {
   runId: string;
@@ -48,26 +76,11 @@ export class Queue {
     });
     boss.on('error', report);
     await boss.start();
-    for (const name of Object.values(QUEUES))
-      await boss.createQueue(name, {
-        notify: true,
-        retryDelay: 1,
-        heartbeatSeconds: SILENCE_SECONDS,
-        // Heartbeats find dead workers, so the time limits need only be out of the way.
-        expireInSeconds: 14 * 24 * 3600,
-        retentionSeconds: 365 * 24 * 3600,
-      });
-    // The waits double from 2 s to an hour, and add up to about 16 hours.
-    await boss.createQueue(DELIVERIES, {
-      notify: true,
-      retryLimit: 25,
-      retryDelay: 2,
-      retryBackoff: true,
-      retryDelayMax: 3600,
-      expireInSeconds: 60,
-    });
-    // What is not analysed in advance is when it is asked for.
-    await boss.createQueue(EVALUATIONS, { notify: true, retryLimit: 0 });
+    for (const [name, options] of Object.entries(OPTIONS)) {
+      await boss.createQueue(name, options);
+      // Creating leaves alone a queue that an earlier release made.
+      await boss.updateQueue(name, options);
+    }
     const queue = new Queue(boss);
     const emit = (runId: string): void => void queue.changes.emit(runId);
     queue.#listener = await boss.getDb().listen?.(CHANNEL, emit, () => {});
