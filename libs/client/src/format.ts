@@ -1,5 +1,11 @@
 export { isShift } from '@credence/contracts/shifts';
-export { asText, formatEstimate, formatInterval, formatValue } from '@credence/contracts/format';
+export {
+  asText,
+  formatEstimate,
+  formatInterval,
+  formatValue,
+  plural,
+} from '@credence/contracts/format';
 
 import type { MetricValueFragment, Task } from './generated/operations.ts';
 
@@ -12,9 +18,6 @@ export interface ComparisonAddress {
 }
 
 export const count = (value: number): string => value.toLocaleString('en-US');
-
-export const plural = (value: number, noun: string): string =>
-  `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 
 export const percent = (share: number | null | undefined, digits = 1): string =>
   typeof share === 'number' ? `${(100 * share).toFixed(digits)}%` : '–';

@@ -59,9 +59,6 @@ export function quoteAll(texts: readonly string[], most = 20): string {
   return texts.length > most ? `${shown} and ${texts.length - most} more` : shown;
 }
 
-export const plural = (count: number, noun: string): string =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-
 /** In the words of the system and PostgreSQL, and of MinIO. */
 export const isDiskFull = (error: unknown): boolean =>
   /no space left on device|minimum free drive threshold/i.test(messageOf(error));

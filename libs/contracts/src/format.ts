@@ -12,6 +12,9 @@ export const formatEstimate = (estimate: Pick<Estimate, 'value' | 'low' | 'high'
 
 export const formatPercent = (share: number): string => `${Number((100 * share).toPrecision(4))}%`;
 
+export const plural = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+
 /** What a spreadsheet would run. A signed number is safe. */
 export const FORMULA = String.raw`^([=@\t\r]|[+-].*[^\d.])`;
 

@@ -1,6 +1,7 @@
 import { featuresOf, indexOfName, type NamedProfile } from './columns.ts';
 import type { Column, Profile, Task } from './datasets.ts';
-import { badInput, plural, quote, quoteAll } from './errors.ts';
+import { badInput, quote, quoteAll } from './errors.ts';
+import { plural } from './format.ts';
 import { DEFAULT_IMPORT_OPTIONS, importOptions, type ImportOptions } from './imports.ts';
 
 // How an import's options meet a dataset. The registry refuses with this, and the job builds on it.
