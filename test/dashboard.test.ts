@@ -250,6 +250,33 @@ test('one person uploads, trains and asks; another approves and rolls back', asy
   await other.getByLabel('Compare risk@1').waitFor();
 }, 300_000);
 
+test("a row's dialog goes with its row, and never passes to the next", async () => {
+  for (const name of ['bot-a', 'bot-b']) await box.json('user', 'add-service', name);
+  await page.goto('/settings/');
+  await button('Remove', page.getByRole('row', { name: /^bot-a/ })).click();
+  await box.json('user', 'remove', 'bot-a');
+  await page.getByRole('dialog').locator('[type=submit]').click();
+  await page.locator('th', { hasText: 'bot-a' }).waitFor({ state: 'detached' });
+  expect(await page.getByRole('dialog').allTextContents()).toEqual([]);
+});
+
+test('a policy shows its rates in full', async () => {
+  await box.json('policy', 'set', 'demo', 'canary', '--false-alarm-rate', '0.0004');
+  await page.goto('/policy/?model=demo&alias=canary');
+  expect(await page.getByText(/false alarms,/).textContent()).toMatch(/^0\.04% false/);
+});
+
+test("a version's samples say why they cannot be shown", async () => {
+  await using _refusing = await page.route('**/graphql', (route) =>
+    route.request().postData().includes('query VersionResults')
+      ? route.fulfill({ json: { errors: [{ message: 'The store is away.' }] } })
+      : route.continue(),
+  );
+  await page.goto('/version/?v=demo@1');
+  const samples = page.getByRole('region', { name: 'Explore its samples' });
+  expect(await samples.getByRole('alert').textContent()).toBe('The store is away.');
+});
+
 test('the explorer runs a query with no internet', async () => {
   await page.goto('/explorer');
   await page.getByRole('button', { name: /^Execute query/ }).click();

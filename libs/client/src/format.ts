@@ -3,6 +3,7 @@ export {
   asText,
   formatEstimate,
   formatInterval,
+  formatPercent,
   formatValue,
   plural,
 } from '@credence/contracts/format';

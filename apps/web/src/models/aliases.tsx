@@ -78,6 +78,7 @@ export function Holders({
       <Table
         label="Aliases"
         rows={[...new Set([...guarded, ...aliases.map(({ name }) => name)])]}
+        keyOf={(alias) => alias}
         empty="There are none."
         columns={[
           ['Alias', (alias) => alias],

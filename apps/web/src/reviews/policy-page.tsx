@@ -1,6 +1,11 @@
 'use client';
 
-import { PolicyDocument, PolicyRemoveDocument, type PolicyFactsFragment } from '@credence/client';
+import {
+  formatPercent,
+  PolicyDocument,
+  PolicyRemoveDocument,
+  type PolicyFactsFragment,
+} from '@credence/client';
 import type { ReactNode } from 'react';
 
 import { useAddress } from '../shell/address.ts';
@@ -11,7 +16,7 @@ import { Entry } from '../ui/form.tsx';
 import { Card, Facts, Heading } from '../ui/layout.tsx';
 import { DatasetLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { percent, when } from '../ui/text.ts';
+import { when } from '../ui/text.ts';
 import { PolicyEditor, type Slot } from './policy-editor.tsx';
 
 export function PolicyPage(): ReactNode {
@@ -98,7 +103,7 @@ function InForce({
             ),
           Approvals: rules.approvals,
           'Self-reported evidence': rules.allowSelfReported ? 'accepted' : 'refused',
-          'Operating point': `${percent(falseAlarmRate)} false alarms, ${percent(1 - alpha)} coverage${targetError ? `, at most ${percent(targetError)} of accepted rows wrong` : ''}`,
+          'Operating point': `${formatPercent(falseAlarmRate)} false alarms, ${formatPercent(1 - alpha)} coverage${targetError ? `, at most ${formatPercent(targetError)} of accepted rows wrong` : ''}`,
         }}
       />
     </Card>

@@ -81,6 +81,7 @@ export function Keys(): ReactNode {
           <Table
             label="API keys"
             rows={apiKeys}
+            keyOf={({ id }) => id}
             empty="You have none. Make one for each program."
             columns={[
               ['Key', ({ name }) => name],

@@ -100,6 +100,7 @@ export function Members(): ReactNode {
           <Table
             label="Members"
             rows={found.members}
+            keyOf={({ user }) => user.handle}
             columns={[
               ['Member', ({ user }) => user.handle],
               ['Name', ({ user }) => (user.isService ? <Badge>service account</Badge> : user.name)],
@@ -131,6 +132,7 @@ export function Invitations(): ReactNode {
         <Table
           label="Invitations"
           rows={invitations}
+          keyOf={({ email }) => email}
           columns={[
             ['Email', ({ email }) => email],
             ['Role', ({ role }) => role.toLowerCase()],

@@ -85,6 +85,7 @@ export function Webhooks(): ReactNode {
           <Table
             label="Webhooks"
             rows={found.webhooks}
+            keyOf={({ id }) => id}
             empty="There are none. Add one to hear of alias moves, requests and alerts."
             columns={[
               ['URL', ({ url }) => <Prose>{url}</Prose>],

@@ -20,7 +20,7 @@ export function Frame({
   );
 }
 
-export type Column<Row> = [heading: ReactNode, cell: (row: Row, position: number) => ReactNode];
+export type Column<Row> = [heading: ReactNode, cell: (row: Row) => ReactNode];
 
 interface Props<Row> {
   label: string;
@@ -29,10 +29,19 @@ interface Props<Row> {
   columns: (Column<Row> | false)[];
   /** What to say, and to do next, if there are no rows. */
   empty?: ReactNode;
+  /** For rows with a dialog, which must not pass to another row when the list changes. */
+  keyOf?: (row: Row) => string;
   className?: string;
 }
 
-export function Table<Row>({ label, rows, columns, empty, className = '' }: Props<Row>): ReactNode {
+export function Table<Row>({
+  label,
+  rows,
+  columns,
+  empty,
+  keyOf,
+  className = '',
+}: Props<Row>): ReactNode {
   if (rows.length === 0) return <p className="text-muted">{empty}</p>;
   const shown = columns.filter((column) => column !== false);
   return (
@@ -48,14 +57,14 @@ export function Table<Row>({ label, rows, columns, empty, className = '' }: Prop
       </thead>
       <tbody className="whitespace-nowrap">
         {rows.map((row, position) => (
-          <tr key={position}>
+          <tr key={keyOf?.(row) ?? position}>
             {shown.map(([, cell], i) =>
               i === 0 ? (
                 <th key={i} scope="row" className="font-medium">
-                  {cell(row, position)}
+                  {cell(row)}
                 </th>
               ) : (
-                <td key={i}>{cell(row, position)}</td>
+                <td key={i}>{cell(row)}</td>
               ),
             )}
           </tr>

@@ -41,7 +41,8 @@ function OnRows({ version, overview }: { version: Version; overview: Overview })
     dataset: overview.dataset?.reference ?? null,
     split: overview.split,
   };
-  const measured = useQuery(VersionResultsDocument, rows).data?.comparison.baseline;
+  const results = useQuery(VersionResultsDocument, rows);
+  const measured = results.data?.comparison.baseline;
   const points = useQuery(PointsDocument, rows, { revalidateOnFocus: false });
   const sets = points.data?.comparison.baseline.analysis.points;
   const choices = [
@@ -76,7 +77,7 @@ function OnRows({ version, overview }: { version: Version; overview: Overview })
       >
         <Loaded
           of={{
-            ...points,
+            error: points.error ?? results.error,
             data: sets && measured && { sets, thresholds: measured.evaluation.thresholds },
           }}
         >
