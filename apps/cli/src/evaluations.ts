@@ -5,7 +5,7 @@ import type { RunOptions } from './options.ts';
 import { comparisonText } from './terminal/comparison.ts';
 import { depthsText } from './terminal/depths.ts';
 import { explanationsText } from './terminal/explanations.ts';
-import { print, warn } from './terminal/output.ts';
+import { paragraphs, print, warn } from './terminal/output.ts';
 import { cutsText } from './terminal/version.ts';
 
 export interface Downloads {
@@ -38,14 +38,12 @@ export async function showEvaluation(
     ...evaluation,
   };
   print(options, result, () =>
-    [
+    paragraphs([
       comparisonText(comparison),
       explanationsText(evaluation.metrics),
       depthsText(evaluation.depths),
       run.kind === 'IMPORT' && cutsText(reference, manifest.cuts),
-    ]
-      .filter(Boolean)
-      .join('\n\n'),
+    ]),
   );
   warn(comparison.warnings);
   if (options.out) await download(client, predictionsPath, options.out);

@@ -34,7 +34,7 @@ export async function follow(
 }
 
 /** Waits for runs that others may be waiting for too, so Ctrl-C leaves them going. */
-export async function followAll(client: Client, { runs }: QueuedFragment): Promise<void> {
+export async function watchAll(client: Client, { runs }: QueuedFragment): Promise<void> {
   for (const { id, target, modelVersion } of runs!)
     await watch(client, id, modelVersion?.reference ?? target);
 }

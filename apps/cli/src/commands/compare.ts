@@ -15,11 +15,11 @@ import {
   VERSION,
   type CommonOptions,
 } from '../options.ts';
-import { followAll } from '../runs.ts';
+import { watchAll } from '../runs.ts';
 import { cellsOf, type Cells } from '../samples.ts';
 import { comparisonText } from '../terminal/comparison.ts';
 import { findingsText } from '../terminal/findings.ts';
-import { print, warn } from '../terminal/output.ts';
+import { paragraphs, print, warn } from '../terminal/output.ts';
 
 interface CompareOptions extends CommonOptions {
   baseline?: string;
@@ -48,7 +48,7 @@ export const compare = inProject(
     const client = connect();
     const request = { project, versions, baseline, dataset, split };
     if (options.evaluate || ood.length > 0)
-      await followAll(
+      await watchAll(
         client,
         await client.mutate(ComparisonEvaluateDocument, { input: { ...request, ood } }),
       );
@@ -66,9 +66,7 @@ export const compare = inProject(
         baseline: baseline && comparison.baseline.version.reference,
       });
     print(options, { ...resultOf(comparison, cells), url }, () =>
-      [comparisonText(comparison), findingsText(comparison, cells), `Curves: ${url}`]
-        .filter(Boolean)
-        .join('\n\n'),
+      paragraphs([comparisonText(comparison), findingsText(comparison, cells), `Curves: ${url}`]),
     );
     warn(comparison.warnings);
   });

@@ -20,7 +20,7 @@ import {
   type CommonOptions,
   type ListOptions,
 } from '../options.ts';
-import { followAll } from '../runs.ts';
+import { watchAll } from '../runs.ts';
 import { print, printList, when } from '../terminal/output.ts';
 import { approvalsOf, promotionText } from '../terminal/promotion.ts';
 
@@ -70,7 +70,7 @@ export const promote = inProject('promote', 'ask for a version to hold a protect
       const client = connect();
       const target = { project, version, alias };
       if (options.evaluate)
-        await followAll(client, await client.mutate(PromotionEvaluateDocument, { input: target }));
+        await watchAll(client, await client.mutate(PromotionEvaluateDocument, { input: target }));
       const made = (
         await client.mutate(PromotionRequestDocument, { input: { ...target, comment, override } })
       ).promotion!;

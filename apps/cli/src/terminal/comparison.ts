@@ -10,7 +10,7 @@ import {
 } from '@credence/client';
 import { plural } from '@credence/contracts';
 
-import { table } from './output.ts';
+import { paragraphs, table } from './output.ts';
 
 const ARROWS: Record<string, string> = { higher: ' ↑', lower: ' ↓' };
 
@@ -82,11 +82,9 @@ export function comparisonText(comparison: ComparisonTableFragment): string {
   }));
   const derived = [...differences, ...spreads];
   const tables = entries.length > 2 ? [values, derived] : [[...values, ...derived]];
-  return [
+  return paragraphs([
     `${rowsText(comparison)} Brackets are 95% intervals; arrows point to better.`,
     ...tables.map((columns) => metricTable(sections, columns)),
     reasons.map((reason, i) => `(${i + 1}) ${reason}`).join('\n'),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }

@@ -2,7 +2,7 @@ import { verdictsOn, type ComparisonQuery } from '@credence/client';
 import { plural } from '@credence/contracts';
 
 import type { Cells } from '../samples.ts';
-import { table } from './output.ts';
+import { paragraphs, table } from './output.ts';
 import { cellsText, predictionText } from './samples.ts';
 
 type Comparison = ComparisonQuery['comparison'];
@@ -15,7 +15,7 @@ export function findingsText(comparison: Comparison, cells: Map<string, Cells>):
     `  ${name}`,
     ...values.map((value) => (value === null ? '–' : String(value as string | string[]))),
   ]);
-  return [
+  return paragraphs([
     settings.length > 0 &&
       table([
         ['Options that differ', ...entries.map(({ version }) => version.reference)],
@@ -23,9 +23,7 @@ export function findingsText(comparison: Comparison, cells: Map<string, Cells>):
       ]),
     ...entries.map((_, i) => entryText(comparison, i, cells)),
     "Verdicts allow for the number of metrics, by Holm's correction. They are about these versions, and not other seeds.",
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 function entryText(comparison: Comparison, entry: number, cells: Map<string, Cells>): string {

@@ -3,7 +3,7 @@ import { plural } from '@credence/contracts';
 
 import { metricTable, rowsText, spreadText } from './comparison.ts';
 import { explanationsText } from './explanations.ts';
-import { table } from './output.ts';
+import { paragraphs, table } from './output.ts';
 
 type Group = GroupResultQuery['group'];
 
@@ -41,10 +41,8 @@ export function seedsText(
       },
     },
   ]);
-  return [
+  return paragraphs([
     `${versions.join(', ')}. ${rowsText(comparison)} Mean ± sd over the seeds.\n${body}`,
     explanationsText(metrics.map((metric) => ({ ...metric, value: metric.mean }))),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }

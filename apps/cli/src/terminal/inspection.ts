@@ -7,7 +7,7 @@ import {
 import { formatPercent, plural } from '@credence/contracts';
 
 import type { Cells } from '../samples.ts';
-import { table } from './output.ts';
+import { paragraphs, table } from './output.ts';
 import { cellsText, predictionText } from './samples.ts';
 
 type Analysis = InspectionQuery['comparison']['baseline']['analysis'];
@@ -27,7 +27,7 @@ export function inspectionText(
   asked: Asked,
 ): string {
   const { classes, groups = [], confidentMistakes, abstention } = analysis;
-  return [
+  return paragraphs([
     headed(
       ['Class', 'Rows', 'Recall', 'Precision', 'Mistaken for'],
       classes.map(({ name, rows, recall, precision, mistakenFor }) => [
@@ -57,9 +57,7 @@ export function inspectionText(
       ]),
     ),
     abstention && abstentionText(abstention, asked),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 function abstentionText(

@@ -30,6 +30,10 @@ export function table(rows: string[][]): string {
     .join('\n');
 }
 
+/** Leaves out those that are empty or absent. */
+export const paragraphs = (texts: (string | false | null | undefined)[]): string =>
+  texts.filter(Boolean).join('\n\n');
+
 /** A heading, then each fact that there is. A list takes a line for each item. */
 export const factsTable = (
   heading: string,

@@ -1,7 +1,7 @@
 import type { VersionQuery } from '@credence/client';
 import { quoteAll } from '@credence/contracts';
 
-import { factsTable, table, when } from './output.ts';
+import { factsTable, paragraphs, table, when } from './output.ts';
 
 type Version = VersionQuery['version'];
 
@@ -40,16 +40,14 @@ export function versionText(version: Version): string {
       ({ createdAt, createdBy, text }) => `${when(createdAt)} ${createdBy.handle}: ${text}`,
     ),
   };
-  return [
+  return paragraphs([
     factsTable(reference, facts),
     cuts.length > 0 &&
       table([
         ['Layers, for --set layer=NAME'],
         ...cuts.map(({ name, shape }) => [`  ${shape.join(' x ')}`, name]),
       ]),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 /** A line for each run of layers with one shape. */
