@@ -1,9 +1,10 @@
-import type { EvaluatedSplit, OverviewQuery } from '@credence/client';
+import type { ComparisonTableFragment, EvaluatedSplit, OverviewQuery } from '@credence/client';
 
 import { useAddress } from '../shell/address.ts';
 
 export type Overview = OverviewQuery['comparison'];
-export type Entry = Overview['entries'][number];
+export type Difference =
+  ComparisonTableFragment['sections'][number]['rows'][number]['differences'][number];
 
 export interface Compared {
   project: string;
@@ -22,3 +23,12 @@ export function useRows(): Pick<Compared, 'project' | 'dataset' | 'split'> {
 
 export const referencesOf = (entries: { version: { reference: string } }[]): string[] =>
   entries.map(({ version }) => version.reference);
+
+/** A metric's difference from the baseline for each version, once those have come. */
+export const differencesOf = (
+  table: ComparisonTableFragment | undefined,
+  section: string,
+  metric: string,
+): Difference[] | undefined =>
+  table?.sections.find(({ title }) => title === section)?.rows.find(({ name }) => name === metric)
+    ?.differences;

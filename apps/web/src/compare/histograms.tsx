@@ -22,7 +22,7 @@ export function Histograms({ entries }: { entries: Drawn }): ReactNode {
       hint={`Grey is the familiar rows, and colour is ${ood}. The further right the colour lies, the better.`}
       actions={<Picker label="OOD set" of={sets} value={ood} onPick={pick} />}
     >
-      <div className="grid grid-cols-[repeat(auto-fit,minmax(min(18rem,100%),1fr))] gap-6">
+      <div className="charts">
         {entries.map((entry) => (
           <Histogram key={entry.version.reference} ood={ood} entry={entry} />
         ))}

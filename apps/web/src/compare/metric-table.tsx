@@ -12,16 +12,13 @@ import { Badge } from '../ui/badge.tsx';
 import { Check } from '../ui/form.tsx';
 import { Card } from '../ui/layout.tsx';
 import { VersionLink } from '../ui/links.tsx';
-import { saveCsv } from '../ui/save.ts';
 import { Frame } from '../ui/table.tsx';
 import { whichIsBetter } from '../ui/text.ts';
-import { referencesOf, type Overview } from './address.ts';
+import { differencesOf, type Difference, type Overview } from './address.ts';
+import { saveMetrics } from './metric-csv.ts';
 import { VERDICTS } from './summary.tsx';
 
 type Row = Overview['sections'][number]['rows'][number];
-type Difference =
-  ComparisonTableFragment['sections'][number]['rows'][number]['differences'][number];
-type DifferencesOf = (section: string, row: Row) => Difference[] | undefined;
 
 const MAIN = new Set([
   'accuracy',
@@ -42,41 +39,6 @@ const MAIN = new Set([
   'accepted_error',
 ]);
 
-function csvOf(
-  { sections, entries }: Overview,
-  differencesOf: DifferencesOf,
-): Parameters<typeof saveCsv>[0] {
-  const lines = sections.flatMap(({ title, rows }) =>
-    rows.flatMap((row) =>
-      row.cells.map(({ name, score, ood, value, low, high, reason }, i) => {
-        const gap = differencesOf(title, row)?.[i];
-        return [
-          entries[i]!.version.reference,
-          name,
-          score,
-          ood,
-          row.better,
-          value,
-          low,
-          high,
-          gap?.value,
-          gap?.low,
-          gap?.high,
-          gap?.adjustedP,
-          gap?.verdict?.toLowerCase(),
-          reason,
-        ];
-      }),
-    ),
-  );
-  return [
-    'version metric score ood better value low high difference difference_low difference_high adjusted_p verdict reason'.split(
-      ' ',
-    ),
-    ...lines,
-  ];
-}
-
 export function MetricTable({
   overview,
   differences,
@@ -87,10 +49,6 @@ export function MetricTable({
   const [all, setAll] = useState(false);
   const { entries, baseline, seedGroups } = overview;
   const several = entries.length > 1;
-  const differencesOf: DifferencesOf = (section, { name }) =>
-    differences?.sections
-      .find(({ title }) => title === section)
-      ?.rows.find((row) => row.name === name)?.differences;
   const sections = overview.sections
     .map((section) => ({
       ...section,
@@ -109,7 +67,7 @@ export function MetricTable({
             type="button"
             className="button ml-2"
             disabled={several && !differences}
-            onClick={() => saveCsv(csvOf(overview, differencesOf), 'metrics.csv')}
+            onClick={() => saveMetrics(overview, differences)}
           >
             Save as CSV
           </button>
@@ -137,7 +95,7 @@ export function MetricTable({
               <th key={versions[0]!.reference} scope="col" className="min-w-36 font-medium">
                 Mean ± sd
                 <span className="block text-xs font-normal text-muted">
-                  {referencesOf(versions.map((version) => ({ version }))).join(', ')}
+                  {versions.map(({ reference }) => reference).join(', ')}
                 </span>
               </th>
             ))}
@@ -161,7 +119,7 @@ export function MetricTable({
                 key={row.name}
                 row={row}
                 reasons={reasons}
-                differences={differencesOf(title, row)}
+                differences={differencesOf(differences, title, row.name)}
               />
             ))}
           </tbody>

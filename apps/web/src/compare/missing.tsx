@@ -1,23 +1,12 @@
-import { ComparisonEvaluateDocument, type QueuedFragment } from '@credence/client';
+import { ComparisonEvaluateDocument } from '@credence/client';
 import { useState, type ReactNode } from 'react';
 
+import { waitForAll } from '../runs/submitted.ts';
 import { client, refresh } from '../shell/api.ts';
 import { useMay } from '../shell/session.ts';
 import { Form } from '../ui/form.tsx';
 import { Card } from '../ui/layout.tsx';
 import type { Compared, Overview } from './address.ts';
-
-/** Waits for some evaluations, and says how far they are. */
-export async function waitForAll(
-  { runs }: QueuedFragment,
-  tell: (text: string) => void,
-): Promise<void> {
-  for (const [i, { id }] of runs!.entries())
-    await client.waitForRun(id, ({ stage }) =>
-      tell(`Evaluation ${i + 1} of ${runs!.length}: ${stage ?? 'waiting for a worker'}…`),
-    );
-  tell('');
-}
 
 /** Whether some version could still be measured on an OOD set that is asked for, or that another has. */
 export function lacksOod({ entries, sections }: Overview, asked: string[]): boolean {

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 
 import { useDatasets, useVersions } from '../runs/choices.ts';
+import { versionChoices } from '../runs/fields.tsx';
 import { useAddress } from '../shell/address.ts';
-import { Picker, type Choice } from '../ui/form.tsx';
+import { Picker } from '../ui/form.tsx';
 import { Dot } from '../ui/links.tsx';
 import type { Overview } from './address.ts';
 
@@ -64,13 +65,7 @@ export function Pickers({
         ))}
         <Picker
           label="Add a version"
-          of={[
-            ['', '…'],
-            ...others.map(({ reference, method }): Choice => [
-              reference,
-              `${reference} (${method})`,
-            ]),
-          ]}
+          of={[['', '…'], ...versionChoices(others)]}
           value=""
           onPick={(version) => set({ v: [...versions, version] })}
         />

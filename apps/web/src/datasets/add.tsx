@@ -6,6 +6,7 @@ import {
 } from '@credence/client';
 import { useState, type ReactNode } from 'react';
 
+import { useOpenRun } from '../runs/submitted.ts';
 import { useAddress } from '../shell/address.ts';
 import { client, FIXED, useQuery } from '../shell/api.ts';
 import {
@@ -59,10 +60,7 @@ function Previewed({ upload }: { upload: Uploaded }): ReactNode {
         {({ uploadPreview }) => <Choices upload={upload} sheet={sheet} preview={uploadPreview} />}
       </Loaded>
       {preview.error?.message.includes('sheet') && (
-        <Form
-          action="Read that sheet"
-          onSubmit={({ text }) => Promise.resolve(setSheet(text('sheet')))}
-        >
+        <Form action="Read that sheet" onSubmit={({ text }) => setSheet(text('sheet'))}>
           <Fields>
             <Entry required label="Sheet" name="sheet" />
           </Fields>
@@ -81,14 +79,15 @@ function Choices({
   sheet: string | undefined;
   preview: UploadPreviewQuery['uploadPreview'];
 }): ReactNode {
-  const { project, go } = useAddress();
+  const { project } = useAddress();
+  const openRun = useOpenRun();
   const { columns, images } = preview;
   // No guess, as a wrong label would train without complaint.
   const [label, setLabel] = useState(preview.label ?? '');
   const optional: Choice[] = [['', 'none'], ...columns];
   async function add({ text, all }: Values): Promise<void> {
     const implied = preview.label ?? undefined;
-    const { run } = await client.mutate(DatasetAddDocument, {
+    const submitted = await client.mutate(DatasetAddDocument, {
       input: {
         project,
         sheet,
@@ -105,7 +104,7 @@ function Choices({
           .map((value) => value.trim()),
       },
     });
-    go('run', { id: run!.id });
+    openRun(submitted);
   }
   return (
     <Form action="Add the dataset" onSubmit={add}>

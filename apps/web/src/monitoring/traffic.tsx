@@ -59,7 +59,7 @@ export function Traffic({ period, series }: { period: Period; series: Point[] })
           ],
         }}
       />
-      <div className="grid grid-cols-[repeat(auto-fit,minmax(min(18rem,100%),1fr))] gap-6">
+      <div className="charts">
         {names.map((name) => {
           const points = series.flatMap((each) =>
             each.scores

@@ -13,8 +13,8 @@ import { Action } from '../ui/action.tsx';
 import { Writing } from '../ui/form.tsx';
 import { Card } from '../ui/layout.tsx';
 import { modelOf, To } from '../ui/links.tsx';
+import { Remark } from '../ui/remark.tsx';
 import { plural, when } from '../ui/text.ts';
-import { Remark } from '../versions/notes.tsx';
 
 const ENDINGS = {
   BLOCKED:

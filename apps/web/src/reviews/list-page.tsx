@@ -14,6 +14,7 @@ import { Dot, To } from '../ui/links.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { More, Table } from '../ui/table.tsx';
 import { when } from '../ui/text.ts';
+import { useAwaiting } from './awaiting.ts';
 
 function Requests({
   label,
@@ -56,11 +57,7 @@ function Requests({
 
 export function ReviewsPage(): ReactNode {
   const { project, go } = useAddress();
-  const pending = useQuery(ReviewListDocument, {
-    project,
-    filter: { status: 'PENDING' },
-    first: 100,
-  });
+  const awaiting = useAwaiting();
   const all = usePages(ReviewListDocument, { project, first: 20 });
   const policies = useQuery(PoliciesDocument, { project });
   const [mayReview, mayAdminister] = [useMay('review'), useMay('administer')];
@@ -69,9 +66,7 @@ export function ReviewsPage(): ReactNode {
       label="New policy"
       title="Protect an alias"
       confirm="Go on"
-      onSubmit={({ text }) =>
-        Promise.resolve(go('policy', { model: text('model'), alias: text('alias') }))
-      }
+      onSubmit={({ text }) => go('policy', { model: text('model'), alias: text('alias') })}
     >
       <Entry required label="Model" name="model" hint="Its name, or * for every model." />
       <Entry required label="Alias" name="alias" defaultValue="production" />
@@ -85,14 +80,8 @@ export function ReviewsPage(): ReactNode {
       />
       {mayReview && (
         <Card title="Awaiting you">
-          <Loaded of={pending}>
-            {({ page }) => (
-              <Requests
-                label="Awaiting you"
-                of={page.nodes.filter(({ whyNotApprove }) => whyNotApprove === null)}
-                empty="Nothing does."
-              />
-            )}
+          <Loaded of={awaiting}>
+            {(rows) => <Requests label="Awaiting you" of={rows} empty="Nothing does." />}
           </Loaded>
         </Card>
       )}

@@ -9,10 +9,10 @@ import { useQuery } from '../shell/api.ts';
 import { Badge, Status } from '../ui/badge.tsx';
 import { Card, Heading } from '../ui/layout.tsx';
 import { modelOf, To, VersionLink } from '../ui/links.tsx';
+import { Remark } from '../ui/remark.tsx';
 import { Loaded, Warnings } from '../ui/states.tsx';
 import { Prose, Table } from '../ui/table.tsx';
 import { when } from '../ui/text.ts';
-import { Remark } from '../versions/notes.tsx';
 import { Decision } from './decision.tsx';
 
 export type Promotion = ReviewPageQuery['promotion'];

@@ -12,6 +12,9 @@ export const datasetChoices = (datasets: DatasetChoice[]): Choice[] =>
     `${reference} (${taskName(profile.task)}, ${count(profile.rows)})`,
   ]);
 
+export const versionChoices = (versions: { reference: string; method: string }[]): Choice[] =>
+  versions.map(({ reference, method }) => [reference, `${reference} (${method})`]);
+
 export function OodSets({ beside }: { beside: string | undefined }): ReactNode {
   const datasets = useDatasets();
   const isImages = ({ profile }: DatasetChoice): boolean => profile.images !== null;

@@ -10,9 +10,11 @@ import { Card, Heading } from '../ui/layout.tsx';
 import { Upload, uploadIdOf } from '../ui/upload.tsx';
 import { useDatasets, useGlossary } from './choices.ts';
 import { datasetChoices, OodSets, OPTION, OptionFields, Rates, ratesOf } from './fields.tsx';
+import { useOpenRun } from './submitted.ts';
 
 export function ImportPage(): ReactNode {
-  const { project, go } = useAddress();
+  const { project } = useAddress();
+  const openRun = useOpenRun();
   const datasets = datasetChoices(useDatasets().filter(({ profile }) => profile.task !== null));
   const { importOptions } = useGlossary();
   const [dataset, setDataset] = useState('');
@@ -30,11 +32,11 @@ export function ImportPage(): ReactNode {
       ood: values.all('ood'),
       options: values.under(OPTION),
     };
-    go('run', { id: (await client.mutate(ModelImportDocument, { input })).run!.id });
+    openRun(await client.mutate(ModelImportDocument, { input }));
   }
   async function report(values: Values): Promise<void> {
     const input = { ...common(values), dataset: values.text('dataset') };
-    go('run', { id: (await client.mutate(PredictionsReportDocument, { input })).run!.id });
+    openRun(await client.mutate(PredictionsReportDocument, { input }));
   }
   const model = (
     <Entry required label="Model" name="model" hint="A name that is in use gets a new version." />

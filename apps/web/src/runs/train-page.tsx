@@ -10,12 +10,21 @@ import { useState, type ReactNode } from 'react';
 
 import { useAddress } from '../shell/address.ts';
 import { client, FIXED, useQuery } from '../shell/api.ts';
-import { Entry, Fields, Folded, Form, Select, type Choice, type Values } from '../ui/form.tsx';
+import { Entry, Fields, Folded, Form, Select, type Values } from '../ui/form.tsx';
 import { Card, Heading } from '../ui/layout.tsx';
 import { modelOf, To } from '../ui/links.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { useDatasetQuery, useVersions, type DatasetChoice } from './choices.ts';
-import { datasetChoices, OodSets, OPTION, OptionFields, Rates, ratesOf } from './fields.tsx';
+import {
+  datasetChoices,
+  OodSets,
+  OPTION,
+  OptionFields,
+  Rates,
+  ratesOf,
+  versionChoices,
+} from './fields.tsx';
+import { useOpenRun } from './submitted.ts';
 
 type Presets = Record<string, Record<'tables' | 'images', Record<string, unknown>>>;
 
@@ -59,6 +68,7 @@ function Training({
   datasets: DatasetChoice[];
 }): ReactNode {
   const { project, query, go } = useAddress();
+  const openRun = useOpenRun();
   const [chosen, choose] = useState({
     dataset: query.get('dataset'),
     base: query.get('base'),
@@ -101,8 +111,7 @@ function Training({
       ...ratesOf(values),
     };
     const seeds = number('seeds') ?? 1;
-    if (seeds === 1)
-      return go('run', { id: (await client.mutate(ModelTrainDocument, { input })).run!.id });
+    if (seeds === 1) return openRun(await client.mutate(ModelTrainDocument, { input }));
     await client.mutate(RunGroupTrainDocument, { input: { ...input, seeds } });
     go('runs', { target: input.model });
   }
@@ -123,13 +132,7 @@ function Training({
         />
         <Select
           label="Base"
-          of={[
-            ['', 'none: train a new network'],
-            ...bases.map(({ reference, method: own }): Choice => [
-              reference,
-              `${reference} (${own})`,
-            ]),
-          ]}
+          of={[['', 'none: train a new network'], ...versionChoices(bases)]}
           {...bound('base', base)}
           hint="A version to add uncertainty to. It is left as it is."
         />

@@ -1,11 +1,11 @@
-import { ReviewListDocument } from '@credence/client';
 import { usePathname, useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
+import { useAwaiting } from '../reviews/awaiting.ts';
 import { Badge } from '../ui/badge.tsx';
 import { To } from '../ui/links.tsx';
 import { pathIn, useAddress } from './address.ts';
-import { postAuth, useQuery } from './api.ts';
+import { postAuth } from './api.ts';
 import { useMay, useViewer } from './session.ts';
 
 /** Each with the pages that belong to it. The first is its own. */
@@ -28,12 +28,7 @@ export function Header(): ReactNode {
   const { project } = useAddress();
   const [router, viewer, reviews] = [useRouter(), useViewer(), useMay('review')];
   const here = usePathname().replaceAll('/', '');
-  const pending = useQuery(
-    ReviewListDocument,
-    reviews ? { project, filter: { status: 'PENDING' }, first: 100 } : null,
-  );
-  const awaiting =
-    pending.data?.page.nodes.filter(({ whyNotApprove }) => whyNotApprove === null).length ?? 0;
+  const awaiting = useAwaiting().data?.length ?? 0;
   return (
     <header className="border-b border-line bg-card">
       <div className="mx-auto flex max-w-7xl flex-wrap items-center gap-x-6 px-4">

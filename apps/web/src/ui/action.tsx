@@ -21,7 +21,7 @@ interface Props {
   confirm?: string;
   className?: string;
   /** The dialog then closes, unless this returns a `Secret`. */
-  onSubmit: (values: Values) => Promise<unknown>;
+  onSubmit: (values: Values) => unknown;
   children?: ReactNode;
 }
 

@@ -26,9 +26,9 @@ function valuesOf(data: FormData): Values {
   };
 }
 
-export interface FormProps {
+interface FormProps {
   action: string;
-  onSubmit: (values: Values) => Promise<unknown>;
+  onSubmit: (values: Values) => unknown;
   /** Beside the button. */
   others?: ReactNode;
   children?: ReactNode;

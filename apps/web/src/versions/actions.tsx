@@ -9,9 +9,9 @@ import {
 } from '@credence/client';
 import { useState, type ReactNode } from 'react';
 
-import { waitForAll } from '../compare/missing.tsx';
 import { useDatasets } from '../runs/choices.ts';
 import { datasetChoices, OodSets, Rates, ratesOf } from '../runs/fields.tsx';
+import { useOpenRun, waitForAll } from '../runs/submitted.ts';
 import { useAddress } from '../shell/address.ts';
 import { change, client } from '../shell/api.ts';
 import { useMay } from '../shell/session.ts';
@@ -118,7 +118,8 @@ function Promote({
 }
 
 function Evaluate({ version }: { version: Version }): ReactNode {
-  const { project, go } = useAddress();
+  const { project } = useAddress();
+  const openRun = useOpenRun();
   const [dataset, setDataset] = useState(version.trainedOn!.reference);
   const datasets = useDatasets().filter(({ profile }) => profile.task !== null);
   async function evaluate(values: Values): Promise<void> {
@@ -130,7 +131,7 @@ function Evaluate({ version }: { version: Version }): ReactNode {
       ood: values.all('ood'),
       ...ratesOf(values),
     };
-    go('run', { id: (await client.mutate(VersionEvaluateDocument, { input })).run!.id });
+    openRun(await client.mutate(VersionEvaluateDocument, { input }));
   }
   return (
     <Action label="Evaluate" title={`Measure ${version.reference}`} onSubmit={evaluate}>
@@ -150,7 +151,8 @@ function Evaluate({ version }: { version: Version }): ReactNode {
 }
 
 function ScoreFile({ version }: { version: string }): ReactNode {
-  const { project, go } = useAddress();
+  const { project } = useAddress();
+  const openRun = useOpenRun();
   async function score(values: Values): Promise<void> {
     const { text } = values;
     const input = {
@@ -162,7 +164,7 @@ function ScoreFile({ version }: { version: string }): ReactNode {
       time: text('time'),
       explain: text('explain') !== undefined,
     };
-    go('run', { id: (await client.mutate(FileScoreDocument, { input })).run!.id });
+    openRun(await client.mutate(FileScoreDocument, { input }));
   }
   return (
     <Action

@@ -20,7 +20,7 @@ export function Depths({ of: depths }: { of: DepthValuesFragment[] }): ReactNode
       hint={`Each score at ${depths.map(({ layer }, i) => `(${i + 1}) ${layer}`).join(', ')}. The version keeps (${chosen}), which did best on the validation rows. Arrows point to better.`}
     >
       <Legend of={legend} />
-      <div className="grid grid-cols-[repeat(auto-fit,minmax(min(18rem,100%),1fr))] gap-6">
+      <div className="charts">
         {series.map(({ title, lines }) => (
           <Chart
             key={title}

@@ -8,25 +8,8 @@ import { Action } from '../ui/action.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Checks, Entry, Writing, type Values } from '../ui/form.tsx';
 import { Card } from '../ui/layout.tsx';
-import { when } from '../ui/text.ts';
+import { Remark } from '../ui/remark.tsx';
 import type { Version } from './version.ts';
-
-export const Remark = ({
-  by,
-  at,
-  children,
-}: {
-  by: ReactNode;
-  at: string;
-  children: ReactNode;
-}): ReactNode => (
-  <div className="border-l-2 border-line pl-3">
-    <p className="text-xs text-muted">
-      {by}, {when(at)}
-    </p>
-    <p className="whitespace-pre-line">{children}</p>
-  </div>
-);
 
 export function Notes({
   of: { reference: version, description, tags, comments },

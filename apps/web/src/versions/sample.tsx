@@ -8,7 +8,7 @@ import { percent, rounded } from '../ui/text.ts';
 import type { Example } from './version.ts';
 
 export type Answer = PredictQuery['predict']['answers'][number];
-export type Shown = Partial<Example>;
+type Shown = Partial<Example>;
 
 const MOST_COLUMNS = 5;
 

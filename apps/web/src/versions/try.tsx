@@ -84,13 +84,11 @@ function RowForm({
     <Form
       action="Predict"
       onSubmit={({ text }) =>
-        Promise.resolve(
-          onRow(
-            columns.map(({ name, role, field, value }) => [
-              name,
-              role === 'feature' ? (text(field) ?? null) : value,
-            ]),
-          ),
+        onRow(
+          columns.map(({ name, role, field, value }) => [
+            name,
+            role === 'feature' ? (text(field) ?? null) : value,
+          ]),
         )
       }
     >
