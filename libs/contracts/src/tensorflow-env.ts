@@ -7,8 +7,13 @@ export const TENSORFLOW_ENV = {
   TF_ENABLE_ONEDNN_OPTS: '1',
   // Handing small ops to other threads costs more than running them.
   TF_NUM_INTEROP_THREADS: '-1',
-  // On batches this small, splitting a sum into a tree only adds code to compile and run.
-  XLA_FLAGS: '--xla_disable_hlo_passes=tree_reduction_rewriter',
+  XLA_FLAGS: [
+    // On batches this small, splitting a sum into a tree only adds code to compile and run.
+    '--xla_disable_hlo_passes=tree_reduction_rewriter',
+    // LLVM's dearest passes double the time to compile, and make no step faster.
+    '--xla_backend_optimization_level=2',
+    '--xla_backend_extra_options=xla_cpu_disable_loop_unrolling,xla_cpu_disable_slp_vectorizer',
+  ].join(' '),
   // Keeps malloc from returning each step's buffers to the kernel.
   MALLOC_TRIM_THRESHOLD_: String(2 ** 28),
   MALLOC_MMAP_THRESHOLD_: String(2 ** 25),
