@@ -260,6 +260,13 @@ test("a row's dialog goes with its row, and never passes to the next", async () 
   expect(await page.getByRole('dialog').allTextContents()).toEqual([]);
 });
 
+test("a model's last chart can be removed", async () => {
+  await page.goto('/model/?name=demo&metric=accuracy');
+  await button('Remove Accuracy').click();
+  await page.waitForURL(/metric=none/);
+  await expect.poll(() => page.getByRole('img', { name: /across versions$/ }).count()).toBe(0);
+});
+
 test('a policy shows its rates in full', async () => {
   await box.json('policy', 'set', 'demo', 'canary', '--false-alarm-rate', '0.0004');
   await page.goto('/policy/?model=demo&alias=canary');

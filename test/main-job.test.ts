@@ -170,6 +170,8 @@ describe('bad input gets one message that names the cause, and makes nothing', (
     [[...add, box.write('empty.csv', '')], 'The file is empty.'],
     [[...add, 'absent.csv'], 'There is no file or folder "absent.csv"'],
     [[...train, '--set', 'nope=1'], 'has no option "nope"'],
+    [[...train, '--choose-by', 'accuracy'], '--choose-by needs --search'],
+    [['monitor', 'risk@staging', 'production'], 'Name one alias'],
     [[...train, '--frobnicate'], "unknown option '--frobnicate'"],
     [[...train, '--ood', 'narrow'], 'narrow@1 lacks a column that the model reads: "sugar"'],
     [[...train, '--set', 'learningRate=1e30'], 'Training diverged'],

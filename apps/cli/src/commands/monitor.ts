@@ -27,6 +27,8 @@ export const monitor = inProject(
     const { name: model, number, alias = given ?? 'production' } = parseModelReference(reference);
     if (number !== undefined)
       throw new Error(`Only aliases are monitored. Name one, such as ${model}@production.`);
+    if (given !== undefined && given !== alias)
+      throw new Error(`Name one alias: ${model}@${alias} or ${model}@${given}.`);
     const { monitor: found } = await connect().request(MonitorDocument, {
       project,
       model,

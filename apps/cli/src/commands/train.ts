@@ -81,6 +81,8 @@ export const train = new Command('train')
   .action(async (dataset: string, options: TrainOptions) => {
     const { json: _json, detach: _detach, ...asked } = options;
     const { set, search: ranges, seeds, trials, chooseBy, ...one } = asked;
+    if (chooseBy !== undefined && ranges.length === 0)
+      throw new Error('--choose-by needs --search.');
     const input = { ...one, dataset, options: parseSettings('--set', set) };
     const search = Object.fromEntries(
       Object.entries(parseSettings('--search', ranges)).map(([name, values]) => [

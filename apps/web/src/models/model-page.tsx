@@ -40,6 +40,8 @@ function Model({ model, policies }: ModelPageQuery): ReactNode {
     ({ tasks, group }) => tasks.includes(task) && group !== 'ood',
   );
   const metrics = query.has('metric') ? query.getAll('metric') : HEADLINES[task];
+  // An address with no metric at all would bring the usual ones back.
+  const show = (names: string[]): void => set({ metric: names.length > 0 ? names : ['none'] });
   const [archived, setArchived] = useState(false);
   const versions = usePages(ModelVersionsDocument, {
     project,
@@ -99,7 +101,7 @@ function Model({ model, policies }: ModelPageQuery): ReactNode {
                 .map((each): Choice => [each.name, each.title]),
             ]}
             value=""
-            onPick={(metric) => set({ metric: [...metrics, metric] })}
+            onPick={(metric) => show([...metrics, metric])}
           />
         }
       >
@@ -111,7 +113,7 @@ function Model({ model, policies }: ModelPageQuery): ReactNode {
                 key={metric.name}
                 metric={metric}
                 versions={versions.data ?? []}
-                onRemove={() => set({ metric: metrics.filter((each) => each !== metric.name) })}
+                onRemove={() => show(metrics.filter((each) => each !== metric.name))}
               />
             ))}
         </div>
