@@ -18,6 +18,8 @@ export const plural = (count: number, noun: string): string =>
 /** What a spreadsheet would run. A signed number is safe. */
 export const FORMULA = String.raw`^([=@\t\r]|[+-].*[^\d.])`;
 
+const IS_FORMULA = new RegExp(FORMULA, 's');
+
 /** Text as an exported CSV holds it. */
 export const asText = (text: string): string =>
-  new RegExp(FORMULA, 's').test(text) ? `'${text}` : text;
+  IS_FORMULA.test(text) ? `'${text}` : text;

@@ -6,7 +6,7 @@ import { readRows } from './rows.ts';
 export type ExportFormat = 'csv' | 'parquet';
 
 /** `asText`, in SQL. */
-export const asTextSql = (cell: string): string =>
+const asTextSql = (cell: string): string =>
   `CASE WHEN regexp_matches(${cell}, ${literal(FORMULA)}, 's') THEN '''' || ${cell} ELSE ${cell} END`;
 
 /** Writes each row's key and split, then the columns that models read and the label, in the file's order. */

@@ -39,6 +39,18 @@ export interface Answers {
   faults: Map<number, string>;
 }
 
+/** The part of them that is data, and so can go to another thread. */
+type Stated = Omit<Answers, 'blameOf' | 'rebuild'>;
+
+/** A batch of a file's results. */
+export interface Scored {
+  /** The number of its first row in the file, counted from 1. */
+  first: number;
+  ids: (string | null)[] | undefined;
+  version: string;
+  answers: Stated;
+}
+
 /** @param values [rows, names] */
 function byName(names: string[], values: ArrayLike<number>, row: number): Record<string, number> {
   // With no prototype, any name is an ordinary key.
@@ -70,7 +82,7 @@ function saidAt(said: Answers['said'], row: number): Omit<Answer, 'scores' | 've
 }
 
 export const answerAt = (
-  { said, scores, verdicts, columns, shares, heatMaps }: Answers,
+  { said, scores, verdicts, columns, shares, heatMaps }: Stated,
   row: number,
 ): Answer => ({
   ...saidAt(said, row),

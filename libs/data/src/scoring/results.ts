@@ -1,42 +1,35 @@
-import { writeFile } from 'node:fs/promises';
+import { appendFile, writeFile } from 'node:fs/promises';
+import { extname } from 'node:path';
 
 import type { ResultFormat } from '@credence/contracts';
+import { pMapIterable } from 'p-map';
 
-import { writeInParts, type Piece } from '../parts.ts';
-import { answerAt, type Answers } from './answers.ts';
-import { flatten } from './flat.ts';
+import type { Scored } from './answers.ts';
+import { sheetOf } from './fields.ts';
+import { writeParquet } from './parquet.ts';
 
-export interface Scored {
-  /** The number of its first row in the file, counted from 1. */
-  first: number;
-  ids: (string | null)[] | undefined;
-  version: string;
-  answers: Answers;
-}
+/** Beside this file, both in the source and in the worker's bundle. */
+const SCRIBE = new URL(`scribe${extname(import.meta.filename)}`, import.meta.url);
+/** How many batches the model may be ahead of the file. */
+const AHEAD = 8;
 
 /** Every row is written, in order. One with no answer has its `error`. */
-export const writeResults = (
+export async function writeResults(
   batches: AsyncIterable<Scored>,
   format: ResultFormat,
   path: string,
-): Promise<void> =>
-  format === 'json'
-    ? writeFile(path, asJson(batches))
-    : writeInParts(asPieces(batches, format === 'csv'), format, path);
-
-async function* asPieces(batches: AsyncIterable<Scored>, csv: boolean): AsyncGenerator<Piece> {
-  for await (const batch of batches) yield flatten(batch, csv);
-}
-
-/** An array with a line for each row, so that it can be read a line at a time too. */
-async function* asJson(batches: AsyncIterable<Scored>): AsyncGenerator<string> {
-  for await (const { first, ids, version, answers } of batches) {
-    const lines = Array.from({ length: answers.rows }, (_, row) => {
-      const error = answers.faults.get(row);
-      const said = error ? { prediction: null, verdict: null, error } : answerAt(answers, row);
-      return JSON.stringify({ row: first + row, id: ids?.[row], ...said, version });
-    });
-    yield `${first === 1 ? '[' : ','}\n${lines.join(',\n')}`;
-  }
-  yield '\n]\n';
+): Promise<void> {
+  if (format === 'parquet') return writeParquet(batches, path);
+  const { Piscina } = await import('piscina');
+  await using scribe = new Piscina<object, Uint8Array>({
+    filename: SCRIBE.href,
+    name: format,
+    minThreads: 1,
+    maxThreads: 1,
+    concurrentTasksPerWorker: AHEAD,
+  });
+  const textOf = (batch: Scored): Promise<Uint8Array> =>
+    scribe.run(format === 'csv' ? { ...sheetOf(batch), isFirst: batch.first === 1 } : batch);
+  await writeFile(path, pMapIterable(batches, textOf, { concurrency: AHEAD }));
+  if (format === 'json') await appendFile(path, '\n]\n');
 }

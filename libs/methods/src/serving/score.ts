@@ -44,7 +44,8 @@ export async function scoreFile(
       const periods = starts ? Map.groupBy(sound, (row) => starts[row]!) : new Map([[NaN, sound]]);
       for (const [start, within] of periods)
         tallies.set(start, addTallies(tallies.get(start) ?? NO_TRAFFIC, tallyOf(answers, within)));
-      yield { first, ids, version: reference, answers };
+      const { blameOf: _blameOf, rebuild: _rebuild, ...stated } = answers;
+      yield { first, ids, version: reference, answers: stated };
       first += answers.rows;
     }
   }
