@@ -14,7 +14,7 @@ const box = new Sandbox();
 afterAll(() => box[Symbol.asyncDispose]());
 Object.assign(box.env, await softwareDriver(), { CUDA_VISIBLE_DEVICES: '' });
 await box.start('--workers', '0');
-writeFileSync(join(box.folder, 'bars.zip'), zipSync(await bars(120)));
+writeFileSync(join(box.folder, 'bars.zip'), zipSync(await bars(120, { side: 8 })));
 
 async function worker(...args) {
   const child = box.spawn('worker', ...args);

@@ -39,9 +39,11 @@ function predict(bundle, xs) {
   using regressor = createRegressor(traced, bundle);
   return regressor.run(encode(bundle.preprocessing, [Float64Array.from(xs)]));
 }
-/** The largest factor by which the predicted deviation misses the noise. */
-const worstFactor = (variances) =>
-  Math.exp(Math.max(...SEEN.map((x, i) => Math.abs(Math.log(Math.sqrt(variances[i]) / noise(x))))));
+/** The largest factor by which the predicted deviation misses the true one. */
+const worstFactor = (variances, truth = noise) =>
+  Math.exp(
+    Math.max(...SEEN.map((x, i) => Math.abs(Math.log(Math.sqrt(variances[i]) / truth(x, i))))),
+  );
 const rise = (bundle, xs) =>
   mean(predict(bundle, xs).scores.epistemic) / mean(predict(bundle, SEEN).scores.epistemic);
 
@@ -69,8 +71,10 @@ test("CUPID's aleatoric follows the noise, and its epistemic rises in the gap", 
   const bundle = await fit('cupid', base);
   const { values, scores } = predict(bundle, SEEN);
   expect(values).toEqual(predict(base, SEEN).values);
-  expect(worstFactor(scores.aleatoric)).toBeLessThan(1.4);
-  expect(rise(bundle, GAP)).toBeGreaterThan(3);
+  // The base's own miss of the curve is part of its error.
+  const error = (x, i) => Math.hypot(noise(x), values[i] - curve(x));
+  expect(worstFactor(scores.aleatoric, error)).toBeLessThan(1.3);
+  expect(rise(bundle, GAP)).toBeGreaterThan(20);
 });
 
 test('BayesCap, which sees only the prediction, has the right variance on average', async () => {
