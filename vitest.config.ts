@@ -12,6 +12,7 @@ export default defineConfig({
   resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
   test: {
     env: TENSORFLOW_ENV,
+    globalSetup: 'test/support/scratch.ts',
     setupFiles: 'test/support/seed.ts',
     testTimeout: 120_000,
     hookTimeout: 120_000,
@@ -21,6 +22,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'unit',
+          isolate: false,
           include: ['{apps,libs,infra}/**/*.test.ts'],
           exclude: [...NEEDS_STORAGE, ...NEEDS_TENSORFLOW, '**/node_modules'],
         },
@@ -29,6 +31,9 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'tensors',
+          isolate: false,
+          // The other core has another file, and a thread that waits for it would spin.
+          env: { TF_NUM_INTRAOP_THREADS: '1' },
           include: NEEDS_TENSORFLOW,
           exclude: [ON_WEBGPU, '**/node_modules'],
           setupFiles: 'libs/compute/src/native/index.ts',

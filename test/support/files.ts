@@ -1,18 +1,15 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { datasetOptions, OUTPUT_FILES, SPLITS } from '@credence/contracts';
 import { openDatabase } from '@credence/data';
 import { ingest as ingestFile } from '@credence/data/ingest';
 import { zipSync } from 'fflate';
-import { afterAll, expect } from 'vitest';
+import { expect, inject } from 'vitest';
 
 import { readRows } from '../../libs/data/src/rows.ts';
 
-// The quote checks that paths reach DuckDB as text.
-const folder = mkdtempSync(join(tmpdir(), "credence-it's-"));
-afterAll(() => rmSync(folder, { recursive: true }));
+const folder = mkdtempSync(join(inject('scratch'), 'files-'));
 
 let made = 0;
 export const scratchPath = () => join(folder, String(made++));

@@ -12,23 +12,24 @@ import {
   createResponder,
   scoreFile,
 } from '@credence/methods/serving';
-import { afterAll } from 'vitest';
 
 import { rowsOf, scratchPath } from './files.ts';
 
-export const db = await openDatabase();
-afterAll(() => db[Symbol.dispose]());
-export const workbench = { db, executor: traced };
 export const POINT = servedPoint.parse(DEFAULT_OPERATING_POINT);
 
-export const trained = (dataset, method = 'reconstruction-net', options = {}, base?) =>
-  fitBundle(workbench, {
-    dataset,
-    method,
-    options: { epochs: 5, ...options },
-    seed: 1,
-    base: base && { reference: 'base@1', bundle: base },
-  });
+export async function trained(dataset, method = 'reconstruction-net', options = {}, base?) {
+  using db = await openDatabase();
+  return await fitBundle(
+    { db, executor: traced },
+    {
+      dataset,
+      method,
+      options: { epochs: 5, ...options },
+      seed: 1,
+      base: base && { reference: 'base@1', bundle: base },
+    },
+  );
+}
 
 /** The stored predictions for every row of a dataset, by its first cell: an id, or an image's path. */
 export async function evaluatedRows(bundle, dataset) {
@@ -36,7 +37,8 @@ export async function evaluatedRows(bundle, dataset) {
   mkdirSync(folder);
   const target = join(folder, 'predictions.parquet');
   const request = { trainedOn: dataset, dataset, split: 'all', ood: [], operatingPoint: POINT };
-  await evaluateBundle(workbench, bundle, request, target);
+  using db = await openDatabase();
+  await evaluateBundle({ db, executor: traced }, bundle, request, target);
   const rows = await db.query('FROM read_parquet(?) WHERE ood IS NULL', [target]);
   const names = new Map((await rowsOf(dataset)).map(({ key, cells }) => [key, cells[0]]));
   return new Map(rows.map((row) => [names.get(row.id), row]));
@@ -48,17 +50,17 @@ export async function asked(bundle, questions, { explain = false, point = POINT 
 }
 
 /** `rows` are parsed JSON or Parquet, or the lines of a CSV file. */
-export async function scored(bundle, content, { format = 'json', ...options } = {}) {
-  const [file, target] = [scratchPath(), scratchPath()];
+export async function scored(bundle, content, { format = 'json', target = scratchPath(), ...options } = {}) {
+  const file = scratchPath();
   writeFileSync(file, content);
-  using own = await openDatabase();
+  using db = await openDatabase();
   using responder = createResponder(traced, bundle);
   const job = {
     reference: 'm@1',
     point: POINT,
     options: scoringOptions.parse({ format, ...options }),
   };
-  const scorable = await openScorable(own, file, bundle.preprocessing, job.options, () => {});
+  const scorable = await openScorable(db, file, bundle.preprocessing, job.options, () => {});
   const summary = await scoreFile(responder, scorable, job, target);
   const text = readFileSync(target, 'utf8');
   const rows =

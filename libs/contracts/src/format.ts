@@ -21,5 +21,4 @@ export const FORMULA = String.raw`^([=@\t\r]|[+-].*[^\d.])`;
 const IS_FORMULA = new RegExp(FORMULA, 's');
 
 /** Text as an exported CSV holds it. */
-export const asText = (text: string): string =>
-  IS_FORMULA.test(text) ? `'${text}` : text;
+export const asText = (text: string): string => (IS_FORMULA.test(text) ? `'${text}` : text);

@@ -29,7 +29,7 @@ export interface Answers {
   /** Empty for images. */
   columns: string[];
   /** Each column's share in one row, whether or not an explanation was asked for. */
-  blameOf(row: number): ArrayLike<number>;
+  blameOf: (row: number) => ArrayLike<number>;
   /** If one was: the shares, [rows, columns], or a picture for each image. */
   shares?: Float32Array | undefined;
   heatMaps?: string[] | undefined;

@@ -6,6 +6,13 @@ import { sheetOf, type Cells, type Field } from './fields.ts';
 
 const PART_BYTES = 2 ** 23;
 
+interface Part {
+  table: string;
+  select: string;
+  appender: ColumnAppender;
+  bytes: number;
+}
+
 const columnsOf = (cells: Cells): ColumnValues[] =>
   cells.kind === 'set' ? (cells.members ?? []) : cells.values ? [cells.values] : [];
 
@@ -18,12 +25,16 @@ function sqlOf(cells: Cells, columns: string[]): string {
         ? `[${cells.texts.map(literal).join()}][${column}::INTEGER + 1]`
         : 'NULL::VARCHAR';
     case 'set': {
-      const each = columns.map((is, c) => `CASE WHEN ${is} = 1 THEN ${literal(cells.texts[c]!)} END`);
+      const each = columns.map(
+        (is, c) => `CASE WHEN ${is} = 1 THEN ${literal(cells.texts[c]!)} END`,
+      );
       return column ? `list_filter([${each.join()}], lambda x: x IS NOT NULL)` : 'NULL::VARCHAR[]';
     }
     case 'whole':
       return `${column}::BIGINT`;
-    default:
+    case 'exact':
+    case 'short':
+    case 'text':
       return column ?? 'NULL::DOUBLE';
   }
 }
@@ -54,20 +65,22 @@ export async function writeParquet(batches: AsyncIterable<Scored>, target: strin
   // A part is one task, and the thread that asked for it would spin while another did it.
   await writing.run('SET threads = 1');
   const paths: string[] = [];
-  let part: { table: string; select: string; appender: ColumnAppender; bytes: number } | undefined;
-  let written: Promise<unknown> = Promise.resolve();
+  let part: Part | undefined;
+  let written: Promise<void> = Promise.resolve();
   // The database must outlast its last query, even after a failure.
-  await using _settled = { [Symbol.asyncDispose]: async () => void (await written.catch(() => {})) };
+  await using _settled = { [Symbol.asyncDispose]: () => written.catch(() => {}) };
 
+  async function write({ table, select }: Part, path: string): Promise<void> {
+    await writing.run(
+      `COPY (SELECT ${select} FROM ${table}) TO ${literal(path)} (FORMAT parquet); DROP TABLE ${table}`,
+    );
+  }
   async function endPart(): Promise<void> {
     if (!part) return;
-    const { table, select, appender } = part;
-    appender.close();
+    part.appender.close();
     await written;
     paths.push(db.scratchFile());
-    written = writing.run(
-      `COPY (SELECT ${select} FROM ${table}) TO ${literal(paths.at(-1)!)} (FORMAT parquet); DROP TABLE ${table}`,
-    );
+    written = write(part, paths.at(-1)!);
     written.catch(() => {});
     part = undefined;
   }

@@ -15,11 +15,13 @@ const AHEAD = 8;
 
 /** Every row is written, in order. One with no answer has its `error`. */
 export async function writeResults(
-  batches: AsyncIterable<Scored>,
+  batches: AsyncGenerator<Scored>,
   format: ResultFormat,
   path: string,
 ): Promise<void> {
   if (format === 'parquet') return writeParquet(batches, path);
+  // After a failure, a batch may still be on its way from a database that is about to close.
+  await using source = batches;
   const { Piscina } = await import('piscina');
   await using scribe = new Piscina<object, Uint8Array>({
     filename: SCRIBE.href,
@@ -30,6 +32,6 @@ export async function writeResults(
   });
   const textOf = (batch: Scored): Promise<Uint8Array> =>
     scribe.run(format === 'csv' ? { ...sheetOf(batch), isFirst: batch.first === 1 } : batch);
-  await writeFile(path, pMapIterable(batches, textOf, { concurrency: AHEAD }));
+  await writeFile(path, pMapIterable(source, textOf, { concurrency: AHEAD }));
   if (format === 'json') await appendFile(path, '\n]\n');
 }

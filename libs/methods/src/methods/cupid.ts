@@ -30,7 +30,10 @@ const usualOptions = moduleOptions.extend({
   layer: layerOption('the last features'),
   blocks: blocksOption,
   // Its validation loss wavers until the rate has fallen, and most of the rebuilding is learned after that.
-  patience: moduleOptions.shape.patience.unwrap().default(0).describe(moduleOptions.shape.patience.description!),
+  patience: moduleOptions.shape.patience
+    .unwrap()
+    .default(0)
+    .describe(moduleOptions.shape.patience.description!),
   lambda1: weight(0.01, 'moving the features'),
   lambda2: weight(0.009, 'the aleatoric loss'),
 });

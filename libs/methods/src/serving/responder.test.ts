@@ -1,6 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 
 import { tf } from '@credence/compute';
+import { traced } from '@credence/compute/native';
+import { openDatabase } from '@credence/data';
 import { checkBundle } from '@credence/data/scoring';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
@@ -15,7 +17,6 @@ import {
   scored,
   trained,
   withIds,
-  workbench,
 } from '../../../../test/support/serving.ts';
 import { patients } from '../../../../test/support/tables.ts';
 import { adoptModel } from '../adoption/adopt.ts';
@@ -113,17 +114,21 @@ test('an image is enlarged whole', async () => {
   ];
   const weights = { 'copies.kernel': { shape: [1, 1, 1, 4], values: Float32Array.of(1, 1, 1, 1) } };
   const upscale = { factor: 2, enlargesFirst: false, multiple: 1 };
-  const bundle = await adoptModel(workbench, {
-    dataset,
-    reading: {
-      preprocessing: { features: [], scaling: 'standard', image: [8, 8, 1], upscale },
-      label: '',
-      classes: [],
+  using db = await openDatabase();
+  const bundle = await adoptModel(
+    { db, executor: traced },
+    {
+      dataset,
+      reading: {
+        preprocessing: { features: [], scaling: 'standard', image: [8, 8, 1], upscale },
+        label: '',
+        classes: [],
+      },
+      model: { network: { input: 'x', layers }, weights },
+      output: 'y',
+      options: {},
     },
-    model: { network: { input: 'x', layers }, weights },
-    output: 'y',
-    options: {},
-  });
+  );
   const [file] = Object.values(files);
   const large = await sharp(file).resize(257, 256).toBuffer();
   const { results, standing } = await asked(

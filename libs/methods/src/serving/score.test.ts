@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 
+import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 
 import { ingest, refusal } from '../../../../test/support/files.ts';
@@ -76,6 +77,30 @@ test('the three formats agree, keep the order across batches, and CSV holds no f
   expect(lines.filter((line) => /(^|,)"?[=@]/.test(line))).toEqual([]);
 });
 
+test('CSV has the numbers of JSON to seven digits, quotes what needs it, and leaves a bad row empty', async () => {
+  const content = `id,${HEAD}\n"a,""b""\nc",45,115,5,north\n-1+2,50,high,5,north\n`;
+  const [[good], lines] = await Promise.all(
+    ['json', 'csv'].map(async (format) => (await scored(bundle, content, { format })).rows),
+  );
+  const [first, second] = parse(lines.join('\n'), { columns: true });
+  expect(first).toMatchObject({
+    row: '1',
+    id: 'a,"b"\nc',
+    prediction: `'${good.prediction}`,
+    verdict: good.verdict,
+    conformal_set: good.conformalSet.map((name) => `'${name}`).join('|'),
+    score_novelty: good.scores.novelty.toPrecision(7),
+    version: 'm@1',
+    error: '',
+  });
+  expect(Object.entries(second).filter(([, cell]) => cell)).toEqual([
+    ['row', '2'],
+    ['id', "'-1+2"],
+    ['version', 'm@1'],
+    ['error', 'Column "pressure" has "high", which is not a number.'],
+  ]);
+});
+
 test.each(['json', 'parquet'])(
   'in %s, a bad row keeps its place and is reported by its number',
   async (format) => {
@@ -123,6 +148,13 @@ test.each(['csv', 'parquet'])(
     ]);
   },
 );
+
+test('a disk that fills midway ends the scoring with that cause', async () => {
+  const content = `${HEAD}\n${'45,115,5,north\n'.repeat(50_000)}`;
+  await expect(scored(bundle, content, { format: 'csv', target: '/dev/full' })).rejects.toThrow(
+    'ENOSPC',
+  );
+});
 
 test('a row of nulls in JSON is still a row', async () => {
   const usual = { age: 45, pressure: 115, sugar: 5, ward: 'north' };
