@@ -50,7 +50,11 @@ export async function asked(bundle, questions, { explain = false, point = POINT 
 }
 
 /** `rows` are parsed JSON or Parquet, or the lines of a CSV file. */
-export async function scored(bundle, content, { format = 'json', target = scratchPath(), ...options } = {}) {
+export async function scored(
+  bundle,
+  content,
+  { format = 'json', target = scratchPath(), ...options } = {},
+) {
   const file = scratchPath();
   writeFileSync(file, content);
   using db = await openDatabase();

@@ -9,7 +9,13 @@ import {
   type DuckDBValue,
 } from '@duckdb/node-api';
 
-export { quotedIdentifier as identifier, quotedString as literal } from '@duckdb/node-api';
+export { quotedIdentifier as identifier } from '@duckdb/node-api';
+
+/** A NUL in the text would end the query there. */
+export const literal = (text: string): string =>
+  text.includes('\0')
+    ? `(${text.split('\0').map(quotedString).join(' || chr(0) || ')})`
+    : quotedString(text);
 
 /** A scratch DuckDB. Columns go by position (`c0`, `c1`), so users' names stay out of its SQL. */
 export interface Database extends Disposable {

@@ -39,8 +39,8 @@ export async function readRows(
     (each) => typeof each === 'number',
   );
   const typed = wanted.map((position) => ({
+    ...table.profile.columns[position]!,
     position,
-    type: table.profile.columns[position]!.type,
   }));
   const columns =
     typed.length === 0

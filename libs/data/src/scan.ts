@@ -1,5 +1,5 @@
 import type { Column } from '@credence/contracts';
-import type { DuckDBDataChunk, DuckDBResult } from '@duckdb/node-api';
+import type { DuckDBDataChunk } from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
 
 import type { ColumnValues } from './cells.ts';
@@ -41,43 +41,92 @@ export const everyRow = (rows: number): Selection => ({
   places: new Int32Array(rows).map((_, row) => row),
 });
 
+export interface Streamed {
+  sql: string;
+  /** Absent for a number. The values that a text column usually has, which then need no decoding. */
+  usual?: string[] | undefined;
+}
+
+/** The columns, then for each with usual values the cell's place among them, from 1, or else 0. */
+function scan(
+  db: Database,
+  relation: string,
+  columns: Streamed[],
+): AsyncGenerator<DuckDBDataChunk> {
+  const cells = columns.map(({ sql, usual }) =>
+    usual ? sql : `coalesce((${sql})::DOUBLE, 'NaN')`,
+  );
+  const codes = columns.flatMap(({ sql, usual = [] }) =>
+    usual.length > 0
+      ? `coalesce(list_position([${usual.map(literal).join()}], ${sql}), 0)::DOUBLE`
+      : [],
+  );
+  return readAhead(db, `SELECT ${[...cells, ...codes].join()} FROM ${relation}`);
+}
+
+/** Of one chunk of a scan: a column's numbers, or a way to each of its texts. */
+function readersOf(
+  chunk: DuckDBDataChunk,
+  columns: Streamed[],
+): (Float64Array | ((row: number) => string | null))[] {
+  let next = columns.length;
+  return columns.map(({ usual }, i) => {
+    if (!usual) return numbersOf(chunk, i);
+    const codes = usual.length > 0 ? numbersOf(chunk, next++) : undefined;
+    return (row) =>
+      codes?.[row]
+        ? usual[codes[row] - 1]!
+        : (chunk.getColumnVector(i).getItem(row) as string | null);
+  });
+}
+
+/** With no more rows, decoding them all is quicker than planning a search for the usual values. */
+const FEW_ROWS = 5000;
+
 /** @param relation What would follow FROM. */
 export async function gatherColumns(
   db: Database,
   relation: string,
-  columns: { position: number; type: Column['type'] }[],
+  columns: (Pick<Column, 'type'> & Partial<Pick<Column, 'commonest'>> & { position: number })[],
   { rows, places }: Selection,
 ): Promise<ColumnValues[]> {
-  const select = columns.map(({ position, type }) =>
-    type === 'number' ? `coalesce(c${position}, 'NaN')` : `c${position}`,
-  );
-  const results = columns.map(({ type }) =>
-    type === 'number' ? new Float64Array(rows) : Array.from<string | null>({ length: rows }),
+  const streamed = columns.map(({ position, type, commonest = [] }) => ({
+    sql: `c${position}`,
+    usual:
+      type === 'text'
+        ? commonest.flatMap(({ value }) => (places.length > FEW_ROWS ? value : []))
+        : undefined,
+  }));
+  const results = streamed.map(({ usual }) =>
+    usual ? Array<string | null>(rows).fill(null) : new Float64Array(rows),
   );
   let start = 0;
-  for await (const chunk of await db.connection.stream(
-    `SELECT ${select.join()} FROM ${relation}`,
-  )) {
+  for await (const chunk of scan(db, relation, streamed)) {
     const to = places.subarray(start, (start += chunk.rowCount));
-    for (const [i, result] of results.entries()) {
-      if (Array.isArray(result)) {
-        const texts = chunk.getColumnVector(i);
-        for (let row = 0; row < to.length; row++)
-          if (to[row]! >= 0) result[to[row]!] = texts.getItem(row) as string | null;
-      } else {
-        const numbers = numbersOf(chunk, i);
-        for (let row = 0; row < to.length; row++)
-          if (to[row]! >= 0) result[to[row]!] = numbers[row]!;
-      }
-    }
+    for (const [i, from] of readersOf(chunk, streamed).entries())
+      if (typeof from === 'function') placeTexts(from, to, results[i] as (string | null)[]);
+      else placeNumbers(from, to, results[i] as Float64Array);
   }
   return results;
+}
+
+function placeTexts(
+  from: (row: number) => string | null,
+  to: Int32Array,
+  result: (string | null)[],
+): void {
+  for (let row = 0; row < to.length; row++) if (to[row]! >= 0) result[to[row]!] = from(row);
+}
+
+function placeNumbers(from: Float64Array, to: Int32Array, result: Float64Array): void {
+  for (let row = 0; row < to.length; row++) if (to[row]! >= 0) result[to[row]!] = from[row]!;
 }
 
 const ignore = (): void => {};
 
 /** Has another thread fetch each chunk while the caller works on the one before. */
-async function* readAhead(result: DuckDBResult): AsyncGenerator<DuckDBDataChunk> {
+async function* readAhead(db: Database, sql: string): AsyncGenerator<DuckDBDataChunk> {
+  const result = await db.connection.stream(sql);
   let coming = result.fetchChunk();
   // The database must outlast its last fetch.
   await using _settled = { [Symbol.asyncDispose]: () => coming.then(ignore, ignore) };
@@ -88,48 +137,19 @@ async function* readAhead(result: DuckDBResult): AsyncGenerator<DuckDBDataChunk>
   }
 }
 
-export interface Streamed {
-  sql: string;
-  /** Absent for a number. The values that a text column usually has, which then need no decoding. */
-  usual?: string[] | undefined;
-}
-
 /** Some columns of a relation, a few thousand rows at a time and in order. */
 export async function* streamColumns(
   db: Database,
   relation: string,
   columns: Streamed[],
 ): AsyncGenerator<ColumnValues[]> {
-  const numbers = columns.map(({ sql, usual }) =>
-    usual
-      ? `coalesce(list_position([${usual.map(literal).join()}]::VARCHAR[], ${sql}), 0)::DOUBLE`
-      : `coalesce((${sql})::DOUBLE, 'NaN')`,
-  );
-  const texts = columns.filter(({ usual }) => usual);
-  const select = [...numbers, ...texts.map(({ sql }) => sql)];
-  const result = await db.connection.stream(`SELECT ${select.join()} FROM ${relation}`);
-  for await (const chunk of readAhead(result)) {
-    let next = columns.length;
-    yield columns.map(({ usual }, i) => {
-      const values = numbersOf(chunk, i);
-      return usual ? decoded(values, usual, chunk, next++) : values;
+  for await (const chunk of scan(db, relation, columns))
+    yield readersOf(chunk, columns).map((from) => {
+      if (typeof from !== 'function') return from;
+      const cells = Array<string | null>(chunk.rowCount);
+      for (let row = 0; row < cells.length; row++) cells[row] = from(row);
+      return cells;
     });
-  }
-}
-
-/** @param codes Each cell's place among the usual values, from 1, or 0 if it must be read from the chunk's `column`. */
-function decoded(
-  codes: Float64Array,
-  usual: string[],
-  chunk: DuckDBDataChunk,
-  column: number,
-): (string | null)[] {
-  const cells = Array<string | null>(codes.length);
-  for (let row = 0; row < codes.length; row++)
-    cells[row] = codes[row]
-      ? usual[codes[row]! - 1]!
-      : (chunk.getColumnVector(column).getItem(row) as string | null);
-  return cells;
 }
 
 /** For each row, which of the lists of spellings its cell is in. */

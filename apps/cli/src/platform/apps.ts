@@ -7,8 +7,9 @@ import type { DeviceChoice } from '@credence/contracts';
 
 export const commandOf = (app: 'api' | 'worker'): string[] => [
   process.execPath,
-  // Without this, streaming a large file starts a full garbage collection every 64 MB.
+  // Without these, streaming a large file starts a full garbage collection every 64 MB.
   '--external-memory-accounted-in-global-limit',
+  '--initial-old-space-size=256',
   join(import.meta.dirname, `../../${app}/dist/main.js`),
 ];
 

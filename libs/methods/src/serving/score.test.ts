@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 
 import { ingest, refusal } from '../../../../test/support/files.ts';
-import { recordsOf, scored, trained, withIds } from '../../../../test/support/serving.ts';
+import { asked, recordsOf, scored, trained, withIds } from '../../../../test/support/serving.ts';
 import { patients } from '../../../../test/support/tables.ts';
 
 // Names that a spreadsheet would run, that differ only in case, or that look like a missing number.
@@ -154,6 +154,15 @@ test('a disk that fills midway ends the scoring with that cause', async () => {
   await expect(scored(bundle, content, { format: 'csv', target: '/dev/full' })).rejects.toThrow(
     'ENOSPC',
   );
+});
+
+test('a category with a NUL in it is still that category', async () => {
+  const records = recordsOf(patients(6000).replaceAll('south', 'so\0uth'));
+  const own = await trained(await ingest(JSON.stringify(records), { label: 'state' }), 'softmax');
+  const row = { age: 45, pressure: 115, sugar: 5, ward: 'so\0uth' };
+  const { rows } = await scored(own, JSON.stringify([row]));
+  const { results } = await asked(own, [{ rows: [row] }]);
+  expect(rows[0].scores.entropy).toBeCloseTo(results[0][0].scores.entropy, 6);
 });
 
 test('a row of nulls in JSON is still a row', async () => {
