@@ -43,6 +43,8 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'storage',
+          isolate: false,
+          setupFiles: 'test/support/fresh.ts',
           include: NEEDS_STORAGE,
           globalSetup: 'test/support/shared-storage.ts',
         },
