@@ -9,10 +9,12 @@ import { summary, trainSeeds, type Measured } from './seeds.ts';
 const CUPID = ['aleatoric', 'epistemic', 'epistemic_logit'];
 
 async function started(datasets: Record<string, string[]>): Promise<Sandbox> {
-  const sandbox = new Sandbox();
+  await using failing = new AsyncDisposableStack();
+  const sandbox = failing.use(new Sandbox());
   await sandbox.start();
   for (const [name, args] of Object.entries(datasets))
     await sandbox.json('dataset', 'add', name, ...args);
+  failing.move();
   return sandbox;
 }
 
