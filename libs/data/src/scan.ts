@@ -90,13 +90,11 @@ export async function gatherColumns(
   columns: (Pick<Column, 'type'> & Partial<Pick<Column, 'commonest'>> & { position: number })[],
   { rows, places }: Selection,
 ): Promise<ColumnValues[]> {
-  const streamed = columns.map(({ position, type, commonest = [] }) => ({
-    sql: `c${position}`,
-    usual:
-      type === 'text'
-        ? commonest.flatMap(({ value }) => (places.length > FEW_ROWS ? value : []))
-        : undefined,
-  }));
+  const isLong = places.length > FEW_ROWS;
+  const streamed = columns.map(({ position, type, commonest = [] }) => {
+    const usual = isLong ? commonest.map(({ value }) => value) : [];
+    return { sql: `c${position}`, usual: type === 'text' ? usual : undefined };
+  });
   const results = streamed.map(({ usual }) =>
     usual ? Array<string | null>(rows).fill(null) : new Float64Array(rows),
   );

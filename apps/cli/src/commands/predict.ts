@@ -35,7 +35,7 @@ import {
   type Scoring,
 } from '../scoring/scorers.ts';
 import { answersText } from '../terminal/answers.ts';
-import { print, table, warn } from '../terminal/output.ts';
+import { paragraphs, print, table, warn } from '../terminal/output.ts';
 import { departureText, seriesText, verdictsText } from '../terminal/traffic.ts';
 
 const SHOWN_ROWS = 20;
@@ -156,7 +156,7 @@ async function deliver(scored: Scored, options: PredictOptions): Promise<void> {
         : ''
       : `Saved as ${out}.`;
   print(options, { version, file: out, run, ...summary }, () =>
-    [
+    paragraphs([
       summary.period
         ? seriesText(summary.period, summary.series)
         : shown.length > 0 && answersText(shown),
@@ -171,9 +171,7 @@ async function deliver(scored: Scored, options: PredictOptions): Promise<void> {
             .join(' '),
         ],
       ]),
-    ]
-      .filter(Boolean)
-      .join('\n\n'),
+    ]),
   );
 }
 

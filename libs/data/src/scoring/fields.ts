@@ -60,7 +60,7 @@ function fieldsOf(said: Answers['said']): [Field, ...Field[]] {
   }
 }
 
-const texts = (name: string, values: (string | null)[] | undefined): Field[] =>
+const textField = (name: string, values: (string | null)[] | undefined): Field[] =>
   values ? [{ name, kind: 'text', values }] : [];
 
 export function sheetOf({ first, ids, version, answers }: Scored): Sheet {
@@ -78,7 +78,7 @@ export function sheetOf({ first, ids, version, answers }: Scored): Sheet {
     ...own,
     ...short(scores, 'score_'),
     ...short(shares ? namedColumns('blame_', columns, shares) : {}),
-    ...texts('heat_map', heatMaps),
+    ...textField('heat_map', heatMaps),
   ];
   const errors = Array<string | null>(rows).fill(null);
   for (const [row, message] of faults) errors[row] = message;
@@ -86,10 +86,10 @@ export function sheetOf({ first, ids, version, answers }: Scored): Sheet {
     errors,
     fields: [
       { name: 'row', kind: 'whole', values: tabulate(rows, (row) => first + row) },
-      ...texts('id', ids),
+      ...textField('id', ids),
       ...answered.map((field) => ({ ...field, isAnswer: true })),
       { name: 'version', kind: 'coded', texts: [version], values: new Float64Array(rows) },
-      ...texts('error', errors),
+      ...textField('error', errors),
     ],
   };
 }
