@@ -77,6 +77,21 @@ test("CUPID's aleatoric follows the noise, and its epistemic rises in the gap", 
   expect(rise(bundle, GAP)).toBeGreaterThan(20);
 });
 
+test("CUPID's variance does not learn a few rows' errors by heart", async () => {
+  // The noise is the same everywhere, so every difference between rows' variances is overfitting.
+  const draw = () => Array.from({ length: 8 }, () => random.normal());
+  const rows = Array.from({ length: 600 }, draw).map((x) => [...x, x[0] + random.normal()]);
+  const few = { dataset: await ingest(['a,b,c,d,e,f,g,h,y', ...rows].join('\n'), { label: 'y' }) };
+  const plain = await fitBundle(workbench, { ...request('regressor'), ...few });
+  const bundle = await fitBundle(workbench, { ...request('cupid', plain), ...few });
+  using regressor = createRegressor(traced, bundle);
+  const columns = draw().map(() => Float64Array.from({ length: 200 }, () => random.normal()));
+  const variances = regressor
+    .run(encode(bundle.preprocessing, columns))
+    .scores.aleatoric.toSorted();
+  expect(variances[190] / variances[10]).toBeLessThan(4);
+});
+
 test('BayesCap, which sees only the prediction, has the right variance on average', async () => {
   const { bayescap } = predict(await fit('bayescap', base, { epochs: 5 }), SEEN).scores;
   expect(mean(bayescap) / mean(SEEN.map((x) => noise(x) ** 2))).toBeCloseTo(1, 0);
@@ -85,7 +100,7 @@ test('BayesCap, which sees only the prediction, has the right variance on averag
 test('a sweep measures each depth, and gives the version that its chosen layer gives alone', async () => {
   const epochs = [];
   const { bundle, depths } = await fitAndSweep(workbench, {
-    ...request('cupid', base, { layer: 'all', epochs: 2 }),
+    ...request('cupid', base, { layer: 'all', epochs: 1 }),
     onEpoch: ({ epoch }, total) => epochs.push(`${epoch}/${total}`),
   });
   expect(epochs).toEqual(['1/4', '2/4', '3/4', '4/4']);
@@ -93,6 +108,6 @@ test('a sweep measures each depth, and gives the version that its chosen layer g
   for (const { metrics } of depths)
     expect(new Set(metrics.map(({ score }) => score))).toEqual(new Set(['aleatoric', 'epistemic']));
   const [{ layer }] = depths.filter(({ chosen }) => chosen);
-  const alone = await fitBundle(workbench, request('cupid', base, { layer, epochs: 2 }));
+  const alone = await fitBundle(workbench, request('cupid', base, { layer, epochs: 1 }));
   expect(Buffer.compare(packBundle(bundle), packBundle(alone))).toBe(0);
 });

@@ -1,4 +1,12 @@
-import { tf, trainingOptions, type Tensor, type TrainingOptions } from '@credence/compute';
+import {
+  tf,
+  trainingOptions,
+  type Model,
+  type Objective,
+  type Sketch,
+  type Tensor,
+  type TrainingOptions,
+} from '@credence/compute';
 import type { NamedArrays } from '@credence/contracts';
 import { z } from 'zod';
 
@@ -104,4 +112,20 @@ export function fitLevel(
     errors: errorOf(x, y),
   }));
   return { level: { shape: [1], values: meanOf(errors!).map((error) => error + 1e-8) } };
+}
+
+/** Trains afresh the layers that were sketched after `last`, and keeps their own best epoch. */
+export function retrainAfter(
+  last: Sketch,
+  course: Course,
+  { network, weights }: Model,
+  loss: Objective['loss'],
+): Model {
+  const fresh = network.layers.slice(
+    network.layers.findIndex(({ name }) => name === last.name) + 1,
+  );
+  const kept = Object.entries(weights).filter(
+    ([weight]) => !fresh.some(({ name }) => weight.startsWith(`${name}.`)),
+  );
+  return course.train({ network, frozen: Object.fromEntries(kept), loss });
 }

@@ -49,6 +49,8 @@ export interface PostHocMethod<
 > extends Declaration<Options, Score, NoInfer<Score> | 'base'> {
   /** Whether the seed changes its result. */
   seeded?: boolean;
+  /** How often `fit` goes through its epochs, if more than once. */
+  trainings?: number;
   /** Makes the choices that the options leave to the base and the number of training rows. */
   settle?(options: Options, survey: Survey, rows: number): Options;
   fit?(context: PostHocContext<Options>): Model;

@@ -1,4 +1,4 @@
-import { tf, type Tensor } from '@credence/compute';
+import { tf, type Output, type Tensor } from '@credence/compute';
 import { z } from 'zod';
 
 import { cutAt, lateStage, layerOption } from '../bases/layers.ts';
@@ -7,6 +7,7 @@ import {
   fitLevel,
   fitStandard,
   moduleOptions,
+  retrainAfter,
   settleModule,
 } from '../bases/modules.ts';
 import type { PostHocMethod } from '../bases/post-hoc.ts';
@@ -65,11 +66,16 @@ const shared: Omit<PostHocMethod<Options>, 'tasks' | 'options' | 'scores'> = {
     const { input, frozen } = task === 'super-resolution' ? whiten(course, scaled) : scaled;
     const common = trunk(input, options);
     branch(common, course.input.shape).named('rebuilt').affine().named('restored');
-    const { network } = head.sketch(trunk(common, options), input, outputShape);
+    const deeper = trunk(common, options);
+    const { network } = head.sketch(deeper, input, outputShape);
     const errorOf = (m: Tensor, y: Tensor): Tensor =>
       meanSquaredError(responseOf(task, resume(layer, m)), y);
 
-    const trained = course.train({
+    // L_alea = mean[½ · exp(-s) · error² + ½ · s], with s = log σ²
+    const aleatoric = (module: Output, outputs: Tensor, y: Tensor): Tensor =>
+      rowMean(head.loss(module, outputs, tf.sub(responseOf(task, outputs), y)));
+
+    const joint = course.train({
       network,
       frozen: { ...frozen, ...fitLevel(course, errorOf) },
       loss(module, m, y) {
@@ -80,12 +86,17 @@ const shared: Omit<PostHocMethod<Options>, 'tasks' | 'options' | 'scores'> = {
           rowMean(distance(rebuilt, outputs)),
           tf.mul(lambda1, rowMean(moved)),
         );
-        // L_alea = mean[½ · exp(-s) · error² + ½ · s], with s = log σ²
-        const aleatoric = rowMean(head.loss(module, outputs, tf.sub(responseOf(task, outputs), y)));
         // L = L_epis + λ₂ · L_alea
-        return tf.add(epistemic, tf.mul(lambda2, aleatoric));
+        return tf.add(epistemic, tf.mul(lambda2, aleatoric(module, outputs, y)));
       },
     });
+    // A number's variance learns the training errors by heart long before the rebuilding is done.
+    const trained =
+      task === 'regression'
+        ? retrainAfter(deeper, course, joint, (module, m, y) =>
+            aleatoric(module, resume(layer, m), y),
+          )
+        : joint;
     return fitInflation(course, trained, (module, m, y) => ({
       errors: errorOf(m, y),
       variances: rowMean(head.variance(module, resume(layer, m))),
@@ -125,7 +136,7 @@ export const cupid: PostHocMethod<Options>[] = [
       epistemic_logit: 'The same on the logits, which a confident softmax cannot hide.',
     },
   },
-  { ...shared, tasks: ['regression'], options: usualOptions, scores: SCORES },
+  { ...shared, tasks: ['regression'], options: usualOptions, scores: SCORES, trainings: 2 },
   {
     ...shared,
     tasks: ['super-resolution'],

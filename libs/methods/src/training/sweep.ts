@@ -31,10 +31,12 @@ export async function fitOnBase(workbench: Workbench, request: FitRequest): Prom
     return method.settle?.(options, shapes, training.inputs.shape[0]!) ?? options;
   }) as { epochs?: number }[];
 
+  const epochsOf = ({ epochs = 0 }): number => epochs * (method.trainings ?? 1);
+
   const bundles: Bundle[] = [];
   let done = 0;
   for (const [i, options] of plans.entries()) {
-    const epochs = plans.slice(i).reduce((sum, plan) => sum + (plan.epochs ?? 0), done);
+    const epochs = plans.slice(i).reduce((sum, plan) => sum + epochsOf(plan), done);
     const fitted = fitPostHoc(method, options, {
       executor: workbench.executor,
       reference,
