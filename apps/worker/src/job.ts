@@ -40,13 +40,7 @@ async function outcomeOf(work: unknown): Promise<JobMessage> {
 for await (const [order] of on(process, 'message') as AsyncIterable<[Order]>) {
   process.title = order === 'prepare' ? 'credence spare' : 'credence job';
   if (order === 'prepare') {
-    // Not the addon, which fixes its number of threads as it loads.
-    await Promise.all([
-      import('./learning.ts'),
-      import('./scoring.ts'),
-      import('@credence/data/ingest'),
-      import('@credence/methods/serving'),
-    ]);
+    await import('./prepare.ts');
     continue;
   }
   process.chdir((process.env.TMPDIR = order.folder));

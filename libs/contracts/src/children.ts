@@ -14,6 +14,8 @@ const inRepository = (path: string): string => join(import.meta.dirname, '../../
 export const librariesOf = (device: DeviceKind): string =>
   inRepository(`node_modules/.credence/${device === 'cuda' ? 'cuda/lib' : 'runtime'}`);
 
+export const CPU_TENSORFLOW = inRepository('node_modules/.credence/tools/lib/libtensorflow.so.2');
+
 export function environmentFor(device: DeviceKind, env = process.env): NodeJS.ProcessEnv {
   return {
     ...Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('CREDENCE_'))),
@@ -37,6 +39,8 @@ export function startChild(
   const command = [
     process.execPath,
     ...process.execArgv,
+    // A run's log is for its user, who can do nothing about `node:ffi`.
+    '--disable-warning=ExperimentalWarning',
     inRepository(`apps/worker/dist/${script}.js`),
   ];
   // The kernel kills it if this process dies, which it could not notice inside TensorFlow.
@@ -80,13 +84,16 @@ export async function performInChild<J extends Job>(
   using _kill = addAbortListener(signal, () => child.kill('SIGKILL'));
 
   let outcome: Exclude<JobMessage, { type: 'progress' }> | undefined;
+  const done = Promise.withResolvers<void>();
   child.on('message', (raw) => {
     const message = jobMessage.parse(raw);
     if (message.type === 'progress') onProgress(message.progress);
     else outcome = message;
+    if (message.type === 'done') done.resolve();
   });
   child.send({ job, folder } satisfies Order);
-  await once(child, 'close');
+  // Its files are whole once it is done, and giving its memory back takes a tenth of a second more.
+  await Promise.race([done.promise, once(child, 'close')]);
 
   signal.throwIfAborted();
   if (outcome?.type === 'done') return outcome.result as Extract<JobResult, Pick<J, 'kind'>>;

@@ -17,6 +17,9 @@ export interface Blamer {
 
 export function blamerOf({ features }: Preprocessing): Blamer {
   const width = features.length;
+  const numbers = features.flatMap((each, column) =>
+    each.type === 'number' ? { column, mean: each.mean, scale: each.scale } : [],
+  );
   // A column with as many categories as are kept had others in training too.
   const texts = features.flatMap((each, column) =>
     each.type === 'text' && each.categories.length < MOST_CATEGORIES
@@ -26,10 +29,12 @@ export function blamerOf({ features }: Preprocessing): Blamer {
 
   /** Each cell's squared distance from its column's training values. */
   function depart(cells: ColumnValues[], row: number, values: Float32Array, at: number): void {
-    for (const [i, each] of features.entries())
-      if (each.type === 'number' && !isMissing(cells[i]![row]))
-        values[at + i] =
-          Math.min(FURTHEST, Math.abs(Number(cells[i]![row]) - each.mean) / each.scale) ** 2;
+    for (const { column, mean, scale } of numbers) {
+      const cell = cells[column]![row];
+      if (isMissing(cell)) continue;
+      const distance = Math.min(FURTHEST, Math.abs(Number(cell) - mean) / scale);
+      values[at + column] = distance * distance;
+    }
   }
 
   /** An unseen category meets weights that were never trained, which upsets every column. It gets as much as all of them. */
