@@ -19,7 +19,7 @@ import {
   watched,
 } from './report.ts';
 
-const REPEATS = 3;
+const REPEATS = 7;
 
 /** Diabetes, repeated with jitter, from file to file. The peer runs the very same weights. */
 export async function benchScoring(folder: string): Promise<void> {

@@ -70,6 +70,9 @@ export async function openDatabase(): Promise<Database> {
 export const stored = (path: string): string =>
   `read_parquet(${quotedString(path)}, hive_partitioning = false, file_row_number = true)`;
 
+/** Trying for larger dictionaries costs more time than their bytes save. */
+export const QUICK_PARQUET = 'FORMAT parquet, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false';
+
 export async function store(
   db: Database,
   query: string,
@@ -80,10 +83,9 @@ export async function store(
   const groupRows = Math.ceil(300_000 / Math.sqrt(columns));
   // With no limit, DuckDB reads further and further ahead of its writing.
   await db.query(`SET memory_limit = '${200 + availableParallelism() * (200 + 2 * columns)}MB'`);
-  // Trying for larger dictionaries costs more time than their bytes save.
   await db.query(`
-    COPY (${query}) TO ${quotedString(path)} (FORMAT parquet, KV_METADATA {credence_format: '1'},
-      DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE ${groupRows})
+    COPY (${query}) TO ${quotedString(path)}
+      (${QUICK_PARQUET}, KV_METADATA {credence_format: '1'}, ROW_GROUP_SIZE ${groupRows})
   `);
 }
 

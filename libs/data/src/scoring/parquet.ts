@@ -1,6 +1,6 @@
 import { appendColumns, type ColumnAppender } from '../append.ts';
 import type { ColumnValues } from '../cells.ts';
-import { identifier, literal, openDatabase } from '../database.ts';
+import { identifier, literal, openDatabase, QUICK_PARQUET } from '../database.ts';
 import type { Scored } from './answers.ts';
 import { sheetOf, type Cells, type Field } from './fields.ts';
 
@@ -72,7 +72,7 @@ export async function writeParquet(batches: AsyncIterable<Scored>, target: strin
 
   async function write({ table, select }: Part, path: string): Promise<void> {
     await writing.run(
-      `COPY (SELECT ${select} FROM ${table}) TO ${literal(path)} (FORMAT parquet); DROP TABLE ${table}`,
+      `COPY (SELECT ${select} FROM ${table}) TO ${literal(path)} (${QUICK_PARQUET}, COMPRESSION uncompressed); DROP TABLE ${table}`,
     );
   }
   async function endPart(): Promise<void> {
@@ -102,6 +102,6 @@ export async function writeParquet(batches: AsyncIterable<Scored>, target: strin
   await endPart();
   await written;
   await writing.run(
-    `COPY (FROM read_parquet([${paths.map(literal).join()}], hive_partitioning = false)) TO ${literal(target)} (FORMAT parquet)`,
+    `COPY (FROM read_parquet([${paths.map(literal).join()}], hive_partitioning = false)) TO ${literal(target)} (${QUICK_PARQUET})`,
   );
 }
