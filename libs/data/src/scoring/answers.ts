@@ -28,8 +28,8 @@ export interface Answers {
   verdicts: Verdict[] | null;
   /** Empty for images. */
   columns: string[];
-  /** Each column's share in one row, whether or not an explanation was asked for. */
-  blameOf: (row: number) => ArrayLike<number>;
+  /** Each column's share in each of these rows, whether or not an explanation was asked for. */
+  blameOf: (rows: number[]) => ArrayLike<number>;
   /** If one was: the shares, [rows, columns], or a picture for each image. */
   shares?: Float32Array | undefined;
   heatMaps?: string[] | undefined;

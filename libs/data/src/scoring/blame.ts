@@ -12,7 +12,7 @@ export interface Blamer {
   /** @param explained [rows, columns], which it overwrites. */
   sharesOf(cells: ColumnValues[], explained?: Float32Array): Float32Array;
   /** A model spreads one wild value's blame over its neighbours, and `departure` sees no column with another. This is their mean. */
-  driversOf(cells: ColumnValues[], row: number, explained?: Float32Array): Float32Array;
+  driversOf(cells: ColumnValues[], rows: number[], explained?: Float32Array): Float32Array;
 }
 
 export function blamerOf({ features }: Preprocessing): Blamer {
@@ -59,22 +59,28 @@ export function blamerOf({ features }: Preprocessing): Blamer {
     for (let i = at; i < at + width; i++) values[i]! *= unit;
   }
 
+  function sharesOf(cells: ColumnValues[], explained?: Float32Array): Float32Array {
+    const values = explained ?? new Float32Array(cells[0]!.length * width);
+    for (let row = 0, at = 0; at < values.length; row++, at += width) {
+      if (!explained) depart(cells, row, values, at);
+      share(cells, row, values, at, explained ? 0 : UNSEEN ** 2);
+    }
+    return values;
+  }
+
   return {
-    sharesOf(cells, explained) {
-      const values = explained ?? new Float32Array(cells[0]!.length * width);
-      for (let row = 0, at = 0; at < values.length; row++, at += width) {
-        if (!explained) depart(cells, row, values, at);
-        share(cells, row, values, at, explained ? 0 : UNSEEN ** 2);
-      }
+    sharesOf,
+    driversOf(cells, rows, explained) {
+      const chosen = cells.map((column) => pick(column, rows));
+      const values = sharesOf(chosen);
+      const own = explained ? sharesOf(chosen, explained) : values;
+      for (let i = 0; i < values.length; i++) values[i] = (values[i]! + own[i]!) / 2;
       return values;
-    },
-    driversOf(cells, row, explained) {
-      const values = new Float32Array(width);
-      depart(cells, row, values, 0);
-      share(cells, row, values, 0, UNSEEN ** 2);
-      if (!explained) return values;
-      share(cells, row, explained, 0, 0);
-      return values.map((value, i) => (value + explained[i]!) / 2);
     },
   };
 }
+
+const pick = (column: ColumnValues, rows: number[]): ColumnValues =>
+  Array.isArray(column)
+    ? rows.map((row) => column[row]!)
+    : new Float64Array(rows.map((row) => column[row]!));

@@ -1,5 +1,6 @@
 import type { Executor } from '@credence/compute';
 import {
+  pickRows,
   rowSize,
   sliceRows,
   type FloatArray,
@@ -86,8 +87,12 @@ export function rowSpeaker(executor: Executor, bundle: Bundle): Speaker {
           );
         },
         columns,
-        blameOf: (row) =>
-          blamer.driversOf(cells, row, explained && byPart(parts, rowOf(explained, row)).values),
+        blameOf: (chosen) =>
+          blamer.driversOf(
+            cells,
+            chosen,
+            explained && byPart(parts, pickRows(explained, chosen).values).values,
+          ),
         shares: explain && !image ? blamer.sharesOf(cells, blame?.values) : undefined,
         heatMaps:
           blame && image

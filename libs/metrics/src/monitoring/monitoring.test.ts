@@ -13,13 +13,16 @@ test('a summary has the shares, each score, and the blame of the unfamiliar rows
     scores: { doubt: [1, 1, 5, 5] },
     verdicts: ['accept', 'ambiguous', 'unfamiliar', 'unfamiliar'],
     columns: ['a', 'b', 'constructor'],
-    blameOf: (row) =>
-      [
-        [1, 0, 0],
-        [1, 0, 0],
-        [0.125, 0.375, 0.5],
-        [0, 0, 1],
-      ][row],
+    blameOf: (rows) =>
+      rows.flatMap(
+        (row) =>
+          [
+            [1, 0, 0],
+            [1, 0, 0],
+            [0.125, 0.375, 0.5],
+            [0, 0, 1],
+          ][row],
+      ),
   };
   expect(
     summaryOf(addTallies(tallyOf(answers, [0, 2]), tallyOf(answers, [1, 3])), CALIBRATED),
@@ -56,7 +59,7 @@ test('tallies add up to the same however the rows are divided', async () => {
         scores: { doubt: rows.map(([score]) => score) },
         verdicts: rows.map(([, verdict]) => verdict),
         columns: ['a'],
-        blameOf: (i) => [rows[i][0]],
+        blameOf: (chosen) => chosen.map((i) => rows[i][0]),
       };
       const side = (wanted) =>
         tallyOf(

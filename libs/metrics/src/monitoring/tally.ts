@@ -17,8 +17,8 @@ export interface Tallied {
   verdicts: Verdict[] | null;
   /** Empty for images. */
   columns: string[];
-  /** Each column's share in one row. */
-  blameOf(row: number): ArrayLike<number>;
+  /** Each column's share in each of these rows: [rows, columns]. */
+  blameOf(rows: number[]): ArrayLike<number>;
 }
 
 function sumOfPowers(values: Float64Array, rows: number[], power: 1 | 2): number {
@@ -29,21 +29,22 @@ function sumOfPowers(values: Float64Array, rows: number[], power: 1 | 2): number
 
 export function tallyOf(answers: Tallied, rows: number[]): Tally {
   const { scores, verdicts, columns } = answers;
-  const counts = { accept: 0, ambiguous: 0, unfamiliar: 0 };
+  const [unfamiliar, ambiguous]: [number[], number[]] = [[], []];
+  for (const row of rows)
+    if (verdicts?.[row] === 'unfamiliar') unfamiliar.push(row);
+    else if (verdicts?.[row] === 'ambiguous') ambiguous.push(row);
+  const shares = unfamiliar.length > 0 && columns.length > 0 ? answers.blameOf(unfamiliar) : [];
   const blame = new Float64Array(columns.length);
-  for (const row of verdicts ? rows : []) {
-    counts[verdicts![row]!]++;
-    if (verdicts![row] !== 'unfamiliar' || columns.length === 0) continue;
-    const shares = answers.blameOf(row);
-    for (let i = 0; i < blame.length; i++) blame[i]! += shares[i]!;
-  }
+  for (let i = 0; i < shares.length; i++) blame[i % blame.length]! += shares[i]!;
   return {
     rows: rows.length,
-    ...counts,
+    accept: verdicts ? rows.length - unfamiliar.length - ambiguous.length : 0,
+    ambiguous: ambiguous.length,
+    unfamiliar: unfamiliar.length,
     sums: mapScores(scores, (values) => sumOfPowers(values, rows, 1)),
     squares: mapScores(scores, (values) => sumOfPowers(values, rows, 2)),
     blame:
-      counts.unfamiliar > 0 ? Object.fromEntries(columns.map((name, i) => [name, blame[i]!])) : {},
+      unfamiliar.length > 0 ? Object.fromEntries(columns.map((name, i) => [name, blame[i]!])) : {},
   };
 }
 
