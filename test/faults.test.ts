@@ -63,6 +63,17 @@ test('Ctrl-C on a command cancels its run and ends the job', async () => {
   await expect.poll(() => isAlive(job), PATIENTLY).toBe(false);
 });
 
+test('the next job goes to a spare process, which has loaded TensorFlow', async () => {
+  await box.json(...train('first', 1));
+  const mapped = () => readFileSync(`/proc/${pidOf('credence spare')}/maps`, 'utf8');
+  await expect.poll(mapped, PATIENTLY).toContain('libtensorflow.so');
+  const spare = pidOf('credence spare');
+  const trained = box.json(...train('second', 30));
+  expect(await jobProcess()).toBe(spare);
+  expect(await trained).toMatchObject({ version: 'second@1' });
+  await expect.poll(() => isAlive(spare), PATIENTLY).toBe(false);
+});
+
 test('a job that keeps dying is tried three times, then fails with a cause', async () => {
   await box.json(...train('doomed', 10_000), '--detach');
   for (let i = 0; i < 3; i++) {
