@@ -47,6 +47,11 @@ test("a row's number is whole", () => {
   expect(numbers('whole', values)).toEqual(values.map(String));
 });
 
+test('a set of signed numbers is no formula', () => {
+  const members = [Float64Array.of(1, 0, 1), Float64Array.of(0, 1, 1)];
+  expect(printed({ kind: 'set', texts: ['-1', '1'], members }, 3)).toEqual(['-1', '1', "'-1|1"]);
+});
+
 test('any text reads back, as an id, as a class and in a set', async () => {
   const unit = fc.oneof(
     fc.constantFrom('"', ',', '\n', '=', '€', '😀'),

@@ -33,7 +33,8 @@ function textPrinter(values: (string | null)[]): Printer {
 
 function setPrinter(names: string[], members: Float64Array[], rows: number): Printer {
   const texts = names.map(asText);
-  if (texts.some((text) => csvFormatValue(text) !== text))
+  // A signed number is safe alone, but before a bar it starts a formula.
+  if (texts.some((text) => quoted(`${text}|`) !== `${text}|`))
     return textPrinter(
       Array.from({ length: rows }, (_, row) =>
         texts.filter((_text, c) => members[c]![row]).join('|'),
