@@ -73,7 +73,8 @@ export function blamerOf({ features }: Preprocessing): Blamer {
     driversOf(cells, rows, explained) {
       const chosen = cells.map((column) => pick(column, rows));
       const values = sharesOf(chosen);
-      const own = explained ? sharesOf(chosen, explained) : values;
+      if (!explained) return values;
+      const own = sharesOf(chosen, explained);
       for (let i = 0; i < values.length; i++) values[i] = (values[i]! + own[i]!) / 2;
       return values;
     },

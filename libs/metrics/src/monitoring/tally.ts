@@ -29,17 +29,18 @@ function sumOfPowers(values: Float64Array, rows: number[], power: 1 | 2): number
 
 export function tallyOf(answers: Tallied, rows: number[]): Tally {
   const { scores, verdicts, columns } = answers;
-  const [unfamiliar, ambiguous]: [number[], number[]] = [[], []];
+  const unfamiliar: number[] = [];
+  let ambiguous = 0;
   for (const row of rows)
     if (verdicts?.[row] === 'unfamiliar') unfamiliar.push(row);
-    else if (verdicts?.[row] === 'ambiguous') ambiguous.push(row);
+    else if (verdicts?.[row] === 'ambiguous') ambiguous++;
   const shares = unfamiliar.length > 0 && columns.length > 0 ? answers.blameOf(unfamiliar) : [];
   const blame = new Float64Array(columns.length);
   for (let i = 0; i < shares.length; i++) blame[i % blame.length]! += shares[i]!;
   return {
     rows: rows.length,
-    accept: verdicts ? rows.length - unfamiliar.length - ambiguous.length : 0,
-    ambiguous: ambiguous.length,
+    accept: verdicts ? rows.length - unfamiliar.length - ambiguous : 0,
+    ambiguous,
     unfamiliar: unfamiliar.length,
     sums: mapScores(scores, (values) => sumOfPowers(values, rows, 1)),
     squares: mapScores(scores, (values) => sumOfPowers(values, rows, 2)),
